@@ -1,0 +1,10 @@
+// The part of markdown-it that we use; the package ships no types.
+declare module 'markdown-it' {
+  export default class MarkdownIt {
+    constructor(options: { html: boolean; linkify: boolean });
+    disable(rules: string[]): this;
+    validateLink: (url: string) => boolean;
+    normalizeLink: (url: string) => string;
+    render(markdown: string): string;
+  }
+}

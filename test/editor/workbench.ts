@@ -1,0 +1,142 @@
+import assert from 'node:assert/strict';
+import { basename, join } from 'node:path';
+import { chromium, type Browser, type FrameLocator, type Page } from 'playwright-core';
+import { eventually } from '../eventually';
+
+const ROOT = join(__dirname, '../..');
+const PATIENCE_MS = 90_000;
+const CHROMIUM_FLAGS = [
+  '--disable-background-networking',
+  '--disable-component-update',
+  '--disable-gpu',
+  '--disable-quic',
+  '--disable-sync',
+  '--no-first-run',
+];
+
+/** VS Code in a browser, driven as a person would drive it. */
+export class Workbench {
+  private constructor(
+    private readonly browser: Browser,
+    readonly page: Page,
+  ) {}
+
+  static async open(url: string, folder: string): Promise<Workbench> {
+    const browser = await chromium.launch({ executablePath: process.env.CHROMIUM, args: CHROMIUM_FLAGS });
+    const page = await browser.newPage({
+      viewport: { width: 1280, height: 760 },
+      permissions: ['clipboard-read', 'clipboard-write'],
+    });
+    page.setDefaultTimeout(PATIENCE_MS);
+    await page.goto(`${url}/?folder=${encodeURIComponent(folder)}`);
+    await page.locator('.explorer-folders-view .monaco-list-row').first().waitFor();
+    return new Workbench(browser, page);
+  }
+
+  close(): Promise<void> {
+    return this.browser.close();
+  }
+
+  async press(...keys: string[]): Promise<void> {
+    for (const key of keys) await this.page.keyboard.press(key);
+  }
+
+  /** Runs a command from the palette. */
+  async command(title: string): Promise<void> {
+    await this.quickOpen(`>${title}`, title);
+  }
+
+  async openFile(path: string): Promise<void> {
+    await this.quickOpen(path, basename(path));
+    await this.focusedEditor(basename(path)).waitFor();
+  }
+
+  /** Chooses from the list that is open. */
+  async pick(text: string): Promise<void> {
+    await this.page.locator('.quick-input-box input').fill(text);
+    await this.row(text).click();
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.quickOpen(`:${line}:${column}`, `line ${line}`);
+  }
+
+  focusedEditor(name: string) {
+    return this.page.locator(`.monaco-editor.focused[data-uri$="/${name}"]`);
+  }
+
+  async cursorLine(): Promise<number> {
+    const status = await this.page.locator('[id="status.editor.selection"]').innerText();
+    return Number(/Ln (\d+)/.exec(status)?.[1]);
+  }
+
+  squiggles(severity: 'error' | 'warning') {
+    return this.page.locator(`.editor-group-container.active .squiggly-${severity}`);
+  }
+
+  /** Opens the quick-fix menu and returns its titles, once one of them matches. */
+  quickFixes(expected: RegExp): Promise<string[]> {
+    const rows = this.page.locator('.action-widget .monaco-list-row.action');
+    return eventually(async () => {
+      await this.press('Escape', 'Control+.');
+      await rows.filter({ hasText: expected }).first().waitFor({ timeout: 5000 });
+      return rows.allInnerTexts();
+    }, PATIENCE_MS);
+  }
+
+  /** The menu's rows take no clicks in a browser, so this uses the keyboard. */
+  async applyQuickFix(title: RegExp): Promise<void> {
+    const titles = await this.quickFixes(title);
+    const index = titles.findIndex((candidate) => title.test(candidate));
+    await this.press(...Array<string>(index).fill('ArrowDown'), 'Enter');
+    await this.page.locator('.tab.active.dirty').waitFor();
+  }
+
+  async save(): Promise<void> {
+    await this.press('Control+s');
+    await this.page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
+  }
+
+  /** The page beside the editor, once it shows `text`. */
+  async sidePage(text: string | RegExp): Promise<FrameLocator> {
+    const frame = this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
+    await frame.locator('main', { hasText: text }).waitFor();
+    return frame;
+  }
+
+  async setTheme(name: string): Promise<void> {
+    await this.command('Preferences: Color Theme');
+    await this.pick(name);
+    const kind = name.includes('Light') ? 'vs' : 'vs-dark';
+    await this.page.locator(`.monaco-workbench.${kind}`).waitFor();
+  }
+
+  async waitForClipboard(expected: RegExp): Promise<string> {
+    return eventually(async () => {
+      const text = await this.page.evaluate<string>('navigator.clipboard.readText()');
+      assert.match(text, expected);
+      return text;
+    });
+  }
+
+  /** Keeps a screenshot in .cache/screenshots; with `forDocs` and --update-images, also in docs/images. */
+  async screenshot(name: string, { forDocs = false } = {}): Promise<void> {
+    // Hovers and menus fade in.
+    await this.page.waitForTimeout(600);
+    const folders = ['.cache/screenshots', ...(forDocs && process.env.UPDATE_IMAGES ? ['docs/images'] : [])];
+    for (const folder of folders) await this.page.screenshot({ path: join(ROOT, folder, `${name}.png`) });
+  }
+
+  private row(text: string) {
+    return this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
+  }
+
+  /** Retries, because the list fills as extensions and the file search wake up. */
+  private quickOpen(query: string, rowText: string): Promise<void> {
+    return eventually(async () => {
+      await this.press('F1');
+      await this.page.locator('.quick-input-box input').fill(query, { timeout: 5000 });
+      await this.row(rowText).click({ timeout: 5000 });
+    }, PATIENCE_MS);
+  }
+}
