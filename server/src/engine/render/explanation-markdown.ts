@@ -1,0 +1,57 @@
+import type { Evidence, Explanation, WorkspaceLocation } from '../../logs/explanation';
+import { markdownCode, markdownCodeBlock, markdownLink, markdownText } from '../../text/inert';
+import { outline, placeOf, repeatsOf, type Block, type Item } from './explanation-outline';
+
+/** Where links lead. Without a target, a place is named and not linked, as in a ticket. */
+export interface ExplanationLinks {
+  readonly evidence?: (evidence: Evidence) => string | undefined;
+  readonly location?: (location: WorkspaceLocation) => string | undefined;
+}
+
+export function explanationMarkdown(explanation: Explanation, links: ExplanationLinks = {}): string {
+  const place = (evidence: Evidence): string =>
+    linked(placeOf(evidence, explanation), links.evidence?.(evidence)) + repeatsOf(evidence);
+
+  function item({ text, evidence }: Item): string {
+    if (!evidence) return `- ${prose(text)}`;
+    // Two trailing spaces break the line.
+    return `- ${prose(text)}  \n  ${place(evidence)}: ${markdownCode(evidence.text)}`;
+  }
+
+  function location(one: WorkspaceLocation): string {
+    return `- ${linked(`${one.path}:${one.range.start.line}`, links.location?.(one))}: ${prose(one.message)}`;
+  }
+
+  function render(block: Block): string {
+    switch (block.kind) {
+      case 'title':
+        return `# ${prose(block.text)}`;
+      case 'heading':
+        return `## ${prose(block.text)}`;
+      case 'paragraph':
+        return prose(block.text);
+      case 'list':
+        return block.items.map(item).join('\n');
+      case 'evidence':
+        return block.lines.map((line) => `> ${place(line)}: ${markdownCode(line.text)}`).join('\n>\n');
+      case 'commands':
+        return markdownCodeBlock(block.commands.join('\n'), 'sh');
+      case 'locations':
+        return block.locations.map(location).join('\n');
+    }
+  }
+
+  return `${outline(explanation).map(render).join('\n\n')}\n`;
+}
+
+function linked(label: string, target: string | undefined): string {
+  return target === undefined ? markdownText(label) : markdownLink(label, target);
+}
+
+/** Keeps the code spans of our prose, and escapes all else. */
+function prose(text: string): string {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? markdownCode(part) : part.replace(/\S(?:.*\S)?/s, markdownText)))
+    .join('');
+}

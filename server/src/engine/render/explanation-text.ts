@@ -1,0 +1,61 @@
+import type { Evidence, Explanation, WorkspaceLocation } from '../../logs/explanation';
+import { terminalText } from '../../text/inert';
+import { outline, placeOf, repeatsOf, type Block, type Item } from './explanation-outline';
+
+const WIDTH = 100;
+const STYLES = { bold: 1, dim: 2, cyan: 36 };
+
+export function explanationText(
+  explanation: Explanation,
+  options: { readonly colour?: boolean } = {},
+): string {
+  function styled(style: keyof typeof STYLES, text: string): string {
+    return options.colour ? `\x1b[${STYLES[style]}m${terminalText(text)}\x1b[0m` : terminalText(text);
+  }
+
+  function quoted(evidence: Evidence): string {
+    return `${styled('dim', `${placeOf(evidence, explanation)}${repeatsOf(evidence)}:`)} ${terminalText(evidence.text)}`;
+  }
+
+  function item({ text, evidence }: Item): string {
+    return wrapped(text, '  - ') + (evidence ? `\n      ${quoted(evidence)}` : '');
+  }
+
+  function location({ path, range, message }: WorkspaceLocation): string {
+    return `  ${styled('cyan', `${path}:${range.start.line}:${range.start.column}`)}\n${wrapped(message, '    ')}`;
+  }
+
+  function render(block: Block): string {
+    switch (block.kind) {
+      case 'title':
+      case 'heading':
+        return styled('bold', block.text);
+      case 'paragraph':
+        return `${wrapped(block.text, '  ')}\n`;
+      case 'list':
+        return `${block.items.map(item).join('\n')}\n`;
+      case 'evidence':
+        return block.lines.map((line) => `    ${quoted(line)}\n`).join('');
+      case 'commands':
+        return block.commands.map((command) => `    ${styled('cyan', command)}\n`).join('');
+      case 'locations':
+        return `${block.locations.map(location).join('\n')}\n`;
+    }
+  }
+
+  return outline(explanation).map(render).join('\n');
+}
+
+/** Breaks prose between words, but not inside code, which the reader may want to copy. */
+function wrapped(text: string, prefix: string): string {
+  const lines: string[] = [];
+  let line = '';
+  for (const [word] of terminalText(text).matchAll(/(?:`[^`]*`|\S)+/g)) {
+    if (line !== '' && prefix.length + line.length + word.length >= WIDTH) {
+      lines.push(line);
+      line = '';
+    }
+    line += line === '' ? word : ` ${word}`;
+  }
+  return prefix + [...lines, line].join(`\n${' '.repeat(prefix.length)}`);
+}

@@ -1,0 +1,39 @@
+import { asMessage } from './signature';
+import { SIGNATURES } from './signatures';
+import { sampleOf } from './template';
+import { fillProse } from './wording';
+
+/** A cause or symptom as the documentation presents it. Prose marks code with backticks. */
+export interface CatalogueEntry {
+  readonly id: string;
+  readonly title: string;
+  readonly role: 'cause' | 'symptom';
+  /** The log lines that show it, with `<name>` and `…` for the parts that vary. */
+  readonly messages: readonly string[];
+  readonly explanation: string;
+  readonly leadsTo: readonly string[];
+  readonly checks: readonly string[];
+  readonly remedies: readonly string[];
+  readonly rules: readonly string[];
+}
+
+export function logCatalogue(): CatalogueEntry[] {
+  return SIGNATURES.map(({ id, title, role, messages, explanation, leadsTo, checks, remedies, rules }) => {
+    const direct = messages.map(asMessage).filter(({ strength }) => strength !== 'supporting');
+    const samples = [...new Set(direct.map(({ text }) => sampleOf(text).trim()))];
+    return {
+      id,
+      title,
+      role,
+      // A message that is only the start of another is there for lines that a pager cut.
+      messages: samples.filter(
+        (sample) => !samples.some((other) => other !== sample && other.includes(sample)),
+      ),
+      explanation: fillProse(explanation, {}),
+      leadsTo,
+      checks: checks.map((check) => fillProse(check, {})),
+      remedies: remedies.map((remedy) => fillProse(remedy, {})),
+      rules,
+    };
+  });
+}

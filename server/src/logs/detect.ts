@@ -1,0 +1,101 @@
+import type { Observations } from './observations';
+import { consequencesOf } from './rank';
+import type { Sighting } from './scan';
+import type { Signature } from './signature';
+import { SIGNATURES } from './signatures';
+
+/** A cause or symptom that the logs show, with its sightings in the order of its messages. */
+export interface Detection {
+  readonly signature: Signature;
+  readonly sightings: readonly Sighting[];
+}
+
+/** A failure that a later success made harmless. */
+export interface Retry {
+  readonly failure: Sighting;
+  readonly success: Sighting;
+}
+
+export function detect(observations: Observations): { detections: Detection[]; retries: Retry[] } {
+  const candidates = SIGNATURES.map((signature) => separateRetries(signature, observations));
+  const standing = candidates.filter(isEstablished);
+  const revived = candidates.map((candidate) => reviveIfHarmful(candidate, standing));
+  const found = new Set(revived.filter(isEstablished).map(({ signature }) => signature.id));
+  const detections = revived
+    .map(({ signature, sightings }) => ({
+      signature,
+      sightings: sightings.filter(({ message }) => !message.yieldsTo?.some((id) => found.has(id))),
+    }))
+    .filter(isEstablished);
+  const retries = revived
+    .flatMap((candidate) => candidate.retries)
+    .filter(({ failure }) => isDirect(failure));
+  return { detections, retries };
+}
+
+/** Whether a sighting shows its signature by itself, rather than only supporting it. */
+export function isDirect(sighting: Sighting): boolean {
+  return sighting.message.strength !== 'supporting';
+}
+
+/** Several messages can match one entry; the entry counts once. */
+export function distinctEntries(sightings: readonly Sighting[]): Sighting[] {
+  const byPosition = new Map<number, Sighting>();
+  for (const sighting of sightings) {
+    if (!byPosition.has(sighting.first.position)) byPosition.set(sighting.first.position, sighting);
+  }
+  return [...byPosition.values()].sort((a, b) => a.first.position - b.first.position);
+}
+
+export function occurrences(sightings: readonly Sighting[]): number {
+  return distinctEntries(sightings.filter(isDirect)).reduce((sum, { count }) => sum + count, 0);
+}
+
+interface Candidate extends Detection {
+  readonly retries: readonly Retry[];
+}
+
+function isEstablished({ sightings }: Detection): boolean {
+  return sightings.some(isDirect);
+}
+
+function separateRetries(signature: Signature, observations: Observations): Candidate {
+  const all = observations.of(signature.messages);
+  if (signature.role === 'cause' && occurrences(all) > (signature.clearedUpTo ?? Infinity)) {
+    return { signature, sightings: all, retries: [] };
+  }
+  const sightings: Sighting[] = [];
+  const retries: Retry[] = [];
+  for (const failure of all) {
+    const successes = observations.of(failure.message.clearedBy ?? signature.clearedBy ?? []);
+    const success = successes.find((one) => clears(one, failure));
+    if (success) retries.push({ failure, success });
+    else sightings.push(failure);
+  }
+  return { signature, sightings, retries };
+}
+
+/** A success clears what came before it in the same log, unless the two name different objects. */
+function clears(success: Sighting, failure: Sighting): boolean {
+  const isLater = success.last.log === failure.last.log && success.last.position > failure.last.position;
+  const sameObject = Object.entries(success.values).every(([name, value]) => {
+    const other = failure.values[name];
+    return other === undefined || other.startsWith(value) || value.startsWith(other);
+  });
+  return isLater && sameObject && success.last.table === failure.last.table;
+}
+
+/** A failure was no mere retry if a cause that it leads to is still there: a later apt run is another run. */
+function reviveIfHarmful(candidate: Candidate, standing: readonly Detection[]): Candidate {
+  const consequences = consequencesOf(candidate.signature.id);
+  const didHarm = standing.some(
+    ({ signature }) => signature.role === 'cause' && consequences.has(signature.id),
+  );
+  if (!didHarm) return candidate;
+  const definite = candidate.retries.filter(({ failure }) => failure.message.strength !== 'likely');
+  return {
+    signature: candidate.signature,
+    sightings: [...candidate.sightings, ...definite.map(({ failure }) => failure)],
+    retries: candidate.retries.filter((retry) => !definite.includes(retry)),
+  };
+}

@@ -1,0 +1,60 @@
+/** The only way from a log's text into an explanation. All that passes here is redacted. */
+import { terminalText } from '../text/inert';
+import { distinctEntries } from './detect';
+import type { Evidence } from './explanation';
+import { redact } from './redact';
+import type { Sighting } from './scan';
+import type { Values } from './signature';
+
+const MAX_EVIDENCE_LINES = 5;
+const MAX_EXCERPT = 400;
+/** How much of a shortened entry is shown before the message. */
+const LEAD_IN = 100;
+
+/** The lines to show for these sightings, in the log's order. Repeats are counted, not listed. */
+export function evidenceOf(sightings: readonly Sighting[]): Evidence[] {
+  const entries = distinctEntries(sightings);
+  const firstOfEachMessage = entries.filter(
+    ({ message }, index) => entries.findIndex((other) => other.message === message) === index,
+  );
+  const shown = new Set([...new Set([...firstOfEachMessage, ...entries])].slice(0, MAX_EVIDENCE_LINES));
+  return entries.filter((sighting) => shown.has(sighting)).map(evidenceLine);
+}
+
+export function evidenceLine({ first, entry, column, count }: Sighting): Evidence {
+  const text = readable(entry);
+  const messageStart = readable(entry.slice(0, column)).length;
+  const start = text.length > MAX_EXCERPT ? Math.max(0, messageStart - LEAD_IN) : 0;
+  const end = start + MAX_EXCERPT;
+  const excerpt = `${start > 0 ? '…' : ''}${text.slice(start, end)}${end < text.length ? '…' : ''}`;
+  return { log: first.log, line: first.line, text: excerpt, count };
+}
+
+/** The values of these sightings; of two with the same name, the first. */
+export function valuesOf(sightings: readonly Sighting[]): Values {
+  const values: Record<string, string> = {};
+  for (const sighting of sightings) {
+    for (const [name, value] of Object.entries(sighting.values)) {
+      if (name in values || value === '') continue;
+      const redacted = redact(value);
+      // Alone, a secret may look like any other word. Its entry tells.
+      const isSecret =
+        redacted === value &&
+        unwrapped(sighting.entry).includes(value) &&
+        !readable(sighting.entry).includes(value);
+      if (!isSecret) values[name] = terminalText(redacted);
+    }
+  }
+  return values;
+}
+
+function unwrapped(entry: string): string {
+  return entry
+    .replace(/\n(?! )/g, '')
+    .replace(/\s+/g, ' ')
+    .trim();
+}
+
+function readable(entry: string): string {
+  return terminalText(redact(unwrapped(entry)));
+}

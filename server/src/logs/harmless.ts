@@ -1,0 +1,36 @@
+import { distinctEntries, type Detection, type Retry } from './detect';
+import { evidenceLine } from './evidence';
+import type { NoiseLine } from './explanation';
+import type { Observations } from './observations';
+import type { Sighting } from './scan';
+import { NOISE } from './signatures/noise';
+
+/** One line for each kind of harmless entry. An entry that is evidence of a failure is never harmless. */
+export function noiseOf(
+  observations: Observations,
+  detections: readonly Detection[],
+  retries: readonly Retry[],
+): NoiseLine[] {
+  const kinds = [
+    ...retries.map(({ failure, success }) => ({
+      reason: `A passing failure: line ${success.last.line} shows that it succeeded later.`,
+      sightings: [failure],
+    })),
+    ...NOISE.map(({ reason, messages }) => ({ reason, sightings: observations.of(messages) })),
+  ];
+  const taken = new Set(detections.flatMap(({ sightings }) => sightings.map(({ first }) => first.position)));
+  const byReason = new Map<string, Sighting[]>();
+  for (const { reason, sightings } of kinds) {
+    const free = distinctEntries(sightings).filter(({ first }) => !taken.has(first.position));
+    for (const { first } of free) taken.add(first.position);
+    byReason.set(reason, [...(byReason.get(reason) ?? []), ...free]);
+  }
+  return [...byReason]
+    .flatMap(([reason, sightings]) => {
+      const [earliest] = distinctEntries(sightings);
+      const count = sightings.reduce((sum, sighting) => sum + sighting.count, 0);
+      return earliest ? [{ reason, earliest, count }] : [];
+    })
+    .sort((a, b) => a.earliest.first.position - b.earliest.first.position)
+    .map(({ reason, earliest, count }) => ({ ...evidenceLine(earliest), count, reason }));
+}

@@ -1,0 +1,52 @@
+import type { LogRead } from './explanation';
+import { countLineBreaks } from './pages';
+import type { Passage } from './scan';
+
+/** Of a longer log, half of this is read from the start and half from the end. */
+export const MAX_LOG_BYTES = 64 * 1024 * 1024;
+
+export interface Log {
+  readonly name: string;
+  readonly text: string;
+  /** The line at which `text` begins, when it is a selection. */
+  readonly firstLine?: number;
+  /** Says that the caller left out the middle of the log. */
+  readonly omitted?: Omission;
+}
+
+export interface Omission {
+  /** The offset in `text` at which the start of the log meets its end. */
+  readonly at: number;
+  readonly bytes: number;
+  /** The line breaks left out. Without it, later lines are numbered as if there were none. */
+  readonly lines?: number;
+}
+
+/** The parts of a log that are read, and what to tell the reader about the rest. */
+export function passagesOf(log: Log): { passages: Passage[]; read: LogRead } {
+  const { name, text, firstLine = 1, omitted } = log;
+  if (omitted) return aroundGap(log, omitted, omitted.at);
+  if (text.length <= MAX_LOG_BYTES) {
+    return { passages: [{ log: name, text, firstLine }], read: { name, omitted: null } };
+  }
+  const at = MAX_LOG_BYTES / 2;
+  const resume = text.length - at;
+  const gap = {
+    at,
+    bytes: Buffer.byteLength(text.slice(at, resume)),
+    lines: countLineBreaks(text, at, resume),
+  };
+  return aroundGap(log, gap, resume);
+}
+
+function aroundGap(log: Log, gap: Omission, resume: number): { passages: Passage[]; read: LogRead } {
+  const { name, text, firstLine = 1 } = log;
+  const afterLine = firstLine + countLineBreaks(text, 0, gap.at);
+  return {
+    passages: [
+      { log: name, text: text.slice(0, gap.at), firstLine },
+      { log: name, text: text.slice(resume), firstLine: afterLine + (gap.lines ?? 0) },
+    ],
+    read: { name, omitted: { afterLine, bytes: gap.bytes, lines: gap.lines ?? null } },
+  };
+}

@@ -1,0 +1,115 @@
+import { normalise, startsEntry } from './normalise';
+
+const PAGE_LENGTH = 64 * 1024;
+/** How much of its neighbours a page sees, and so the longest reach of a message or its context. */
+const MARGIN = 2048;
+/** No terminal or mail program wraps narrower than this. */
+const NARROWEST_WRAP = 36;
+
+/** Consecutive lines that one program printed as one. */
+export interface Entry {
+  readonly start: number;
+  readonly end: number;
+}
+
+/** A piece of a normalised log. It owns `from`..`to` of its text; the rest belongs to its neighbours. */
+export class Page {
+  private layout: Layout | undefined;
+
+  constructor(
+    readonly text: string,
+    readonly from: number,
+    readonly to: number,
+    /** The number of the line in which `text` begins. */
+    private readonly firstLine: number,
+  ) {}
+
+  lineAt(offset: number): number {
+    return this.firstLine + lastAtOrBefore(this.laidOut().lineStarts, offset);
+  }
+
+  /** The entries that `start`..`end` touches, as one. */
+  entryAround(start: number, end: number): Entry {
+    const { entryStarts } = this.laidOut();
+    const next = entryStarts[lastAtOrBefore(entryStarts, end - 1) + 1] ?? this.text.length + 1;
+    return { start: entryStarts[lastAtOrBefore(entryStarts, start)] ?? 0, end: next - 1 };
+  }
+
+  private laidOut(): Layout {
+    return (this.layout ??= layOut(this.text));
+  }
+}
+
+/** Reads a log page by page, so that time is linear and memory constant, however long its lines are. */
+export function* pagesOf(log: string, firstLine: number): Generator<Page> {
+  const blocks = normalisedBlocks(log);
+  let before = '';
+  let line = firstLine;
+  for (let current = blocks.next(); !current.done;) {
+    const next = blocks.next();
+    const own = before + current.value;
+    yield new Page(own + (next.value ?? '').slice(0, MARGIN), before.length, own.length, line);
+    before = own.slice(-MARGIN);
+    line += countLineBreaks(own, 0, own.length - before.length);
+    current = next;
+  }
+}
+
+export function countLineBreaks(text: string, from: number, to: number): number {
+  let count = 0;
+  for (let at = text.indexOf('\n', from); at >= 0 && at < to; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+function* normalisedBlocks(log: string): Generator<string, undefined> {
+  for (let start = 0; start < log.length;) {
+    const limit = start + PAGE_LENGTH;
+    // End at a line break or a space, so as not to part an escape sequence.
+    const beyond = log.slice(limit, limit + MARGIN);
+    const end = limit + (beyond.indexOf('\n') + 1 || beyond.indexOf(' ') + 1);
+    yield normalise(log.slice(start, end));
+    start = end;
+  }
+}
+
+interface Layout {
+  readonly lineStarts: readonly number[];
+  readonly entryStarts: readonly number[];
+}
+
+function layOut(text: string): Layout {
+  const lineStarts = [0];
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lineStarts.push(at + 1);
+  const lengths = lineStarts.map((start, index) => (lineStarts[index + 1] ?? text.length + 1) - start - 1);
+  const width = wrapWidth(lengths);
+  const entryStarts = lineStarts.filter((start, index) => !isWrapped(text, start, lengths[index - 1], width));
+  for (let at = text.indexOf('\v'); at >= 0; at = text.indexOf('\v', at + 1)) entryStarts.push(at + 1);
+  return { lineStarts, entryStarts: entryStarts.sort((a, b) => a - b) };
+}
+
+/** The width at which the text was wrapped: several lines come close to the longest. */
+function wrapWidth(lengths: readonly number[]): number {
+  const longest = lengths.reduce((a, b) => Math.max(a, b));
+  const slack = longest <= 100 ? 8 : 1;
+  return lengths.filter((length) => length >= longest - slack).length > 1 ? longest : Infinity;
+}
+
+/** Whether the line at `start` is the rest of the one before it. */
+function isWrapped(text: string, start: number, previousLength: number | undefined, width: number): boolean {
+  if (previousLength === undefined || previousLength === 0) return false;
+  const [, indent = '', firstWord = ''] = /^( *)(\S*)/.exec(text.slice(start, start + 200)) ?? [];
+  const didNotFit = width >= NARROWEST_WRAP && previousLength + 1 + firstWord.length > width;
+  const hangs = indent !== '' && previousLength + firstWord.length >= NARROWEST_WRAP && previousLength <= 100;
+  return (didNotFit || hangs) && !startsEntry(text, start);
+}
+
+function lastAtOrBefore(sorted: readonly number[], value: number): number {
+  let low = 0;
+  let high = sorted.length - 1;
+  while (low < high) {
+    const middle = (low + high + 1) >> 1;
+    if ((sorted[middle] ?? 0) <= value) low = middle;
+    else high = middle - 1;
+  }
+  return low;
+}

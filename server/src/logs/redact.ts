@@ -1,0 +1,30 @@
+const REDACTED = '[redacted]';
+
+const SECRET_NAME =
+  '(?:passw(?:or)?d|passphrase|token|secret|(?:certificate|access|secret|private|api|auth)[-_ ]?key|key-data)';
+const SECRET_VALUE = `(?:"[^"]*"?|'[^']*'?|[^\\s"']+)`;
+
+/** In each pattern, the first group is kept and the rest is the secret. */
+const SECRETS: readonly RegExp[] = [
+  /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]*/g,
+  // A kubeadm token's first half is its public id.
+  /([a-z0-9]{6}\.)[a-z0-9]{16}(?![a-z0-9])/g,
+  /()K10[0-9a-f]{16,}::[^\s"']+/g,
+  /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g,
+  /(\b(?:Bearer|Authorization: Basic) +)[\w.~+/=-]{8,}/gi,
+  /()\beyJ[\w-]{8,}\.[\w.-]+/g,
+  /()\$(?:[156y]|2[aby])\$[\w./$=]{8,}/g,
+  /(\bsshpass -p *|(?:\s-u|--user) +["']?[^\s:"']+:)[^\s"']+/g,
+  /(\becho +["']?[\w.-]+:)[^|]{1,200}(?=\| *(?:sudo )?chpasswd)/g,
+  /([?&](?:sig|signature|X-Amz-Signature|X-Amz-Credential)=)[^\s&"']+/gi,
+  // A flag's value, also as the next item of a Python or JSON list.
+  new RegExp(`(--[\\w-]{0,40}${SECRET_NAME}(?:["'], *| +))(?!--)${SECRET_VALUE}`, 'gi'),
+  new RegExp(`(${SECRET_NAME}(?:_?hash)?["']? *[=:] *)(?!\\[redacted| )${SECRET_VALUE}`, 'gi'),
+  // A certificate key is 64 hex digits. So are digests and container ids, which say what they are.
+  /()(?<![0-9a-f/]|sha256:|sandbox "|container ")[0-9a-f]{64}(?![0-9a-f])/g,
+];
+
+/** Removes join tokens, certificate keys, passwords and the like from a short text. */
+export function redact(text: string): string {
+  return SECRETS.reduce((result, secret) => result.replace(secret, `$1${REDACTED}`), text);
+}

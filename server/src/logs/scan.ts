@@ -1,0 +1,167 @@
+import { foldedRepeats, isEchoed, subjectsOf, timeOfDay } from './entry';
+import { startsEntry } from './normalise';
+import { pagesOf, type Page } from './pages';
+import { Prefilter } from './prefilter';
+import type { Message, Values } from './signature';
+import { anyOf, compile, type Match, type Pattern } from './template';
+
+/** A stretch of a log without a gap. */
+export interface Passage {
+  readonly log: string;
+  readonly text: string;
+  readonly firstLine: number;
+}
+
+/** A message to look for, and how closely. */
+export interface Probe {
+  readonly message: Message;
+  /** `once` stops at the first match; `count` counts; `track` tells objects apart and notes the time. */
+  readonly depth: 'once' | 'count' | 'track';
+}
+
+export interface Place {
+  readonly log: string;
+  readonly line: number;
+  /** Grows through all the logs. Entries that share a line still differ in it. */
+  readonly position: number;
+  /** Which `kubectl describe` events table it is in, if any: each is about another object. */
+  readonly table: number;
+}
+
+/** All the matches of one message with the same values. */
+export interface Sighting {
+  readonly message: Message;
+  readonly values: Values;
+  readonly first: Place;
+  /** The first match's entry, not yet redacted, and where in it the message begins. */
+  readonly entry: string;
+  readonly column: number;
+  last: Place;
+  count: number;
+  /** For how long kubectl says that it has been repeating. */
+  foldedSeconds: number;
+  /** The first and the last time of day at which it was logged, if the log has times. */
+  readonly times: number[];
+}
+
+export type Sightings = ReadonlyMap<Message, readonly Sighting[]>;
+
+/** How much of an entry is read on either side of a match. */
+const CONTEXT = 800;
+/** Further values of one message are counted together. */
+const MAX_DISTINCT_VALUES = 64;
+const EVENTS_TABLE: Message = { text: 'Type Reason Age From Message' };
+
+interface CompiledProbe extends Probe {
+  readonly pattern: Pattern;
+  readonly unless: RegExp | undefined;
+}
+
+/** Finds a fixed set of messages in logs, in one pass. */
+export class Scanner {
+  private readonly prefilter: Prefilter<CompiledProbe>;
+
+  constructor(probes: readonly Probe[]) {
+    const compiled = [...probes, { message: EVENTS_TABLE, depth: 'count' } as const].map((probe) => ({
+      ...probe,
+      pattern: compile(probe.message.text),
+      unless: probe.message.unless && anyOf(probe.message.unless),
+    }));
+    this.prefilter = new Prefilter(compiled, (probe) => probe.pattern.anchor);
+  }
+
+  scan(passages: readonly Passage[]): Sightings {
+    const tally = new Tally();
+    for (const { log, text, firstLine } of passages) {
+      for (const page of pagesOf(text, firstLine)) {
+        this.prefilter.search(page.text, page.from, page.to, (probe, at) =>
+          tally.examine(probe, log, page, at),
+        );
+        tally.turn(page);
+      }
+    }
+    return tally.sightings();
+  }
+}
+
+interface Progress {
+  readonly byValues: Map<string, Sighting>;
+  /** The end of the last match. A message is not looked for inside its own match. */
+  resumeAt: number;
+}
+
+class Tally {
+  private readonly progress = new Map<Message, Progress>();
+  private pagePosition = 0;
+  private table = 0;
+
+  turn(page: Page): void {
+    this.pagePosition += page.to - page.from;
+  }
+
+  sightings(): Sightings {
+    return new Map([...this.progress].map(([message, { byValues }]) => [message, [...byValues.values()]]));
+  }
+
+  examine(probe: CompiledProbe, log: string, page: Page, anchorStart: number): void {
+    const { message } = probe;
+    const origin = this.pagePosition - page.from;
+    const progress = this.progress.get(message);
+    if (progress && origin + anchorStart < progress.resumeAt) return;
+    const match = probe.pattern.matchAt(page.text, anchorStart);
+    if (!match || (!message.spansLines && crossesEntries(page.text, match))) return;
+    if (message === EVENTS_TABLE) this.table++;
+
+    const bounds = page.entryAround(match.start, match.end);
+    const start = Math.max(bounds.start, match.start - CONTEXT);
+    const end = Math.min(bounds.end, match.end + CONTEXT);
+    const entry = page.text.slice(start, end);
+    const column = match.start - start;
+    if (probe.unless?.test(entry) || (probe.depth === 'track' && isEchoed(entry.slice(0, column)))) return;
+
+    const place = { log, line: page.lineAt(match.start), position: origin + start, table: this.table };
+    const values =
+      probe.depth === 'track' ? { ...subjectsOf(entry), ...message.values, ...match.values } : {};
+    const sighting = this.sightingFor({ message, values, first: place, entry, column });
+    sighting.last = { ...place, position: origin + match.start };
+    countIn(sighting, probe.depth === 'track' ? entry : '');
+    this.progressOf(message).resumeAt = probe.depth === 'once' ? Infinity : origin + end;
+  }
+
+  private progressOf(message: Message): Progress {
+    const progress = this.progress.get(message) ?? { byValues: new Map<string, Sighting>(), resumeAt: 0 };
+    this.progress.set(message, progress);
+    return progress;
+  }
+
+  private sightingFor(found: Pick<Sighting, 'message' | 'values' | 'first' | 'entry' | 'column'>): Sighting {
+    const { byValues } = this.progressOf(found.message);
+    const ownKey = [found.first.log, found.first.table, ...Object.values(found.values)].join('\n');
+    const hasRoom = byValues.has(ownKey) || byValues.size < MAX_DISTINCT_VALUES;
+    const key = hasRoom ? ownKey : found.first.log;
+    let sighting = byValues.get(key);
+    if (!sighting) {
+      const values = hasRoom ? found.values : {};
+      sighting = { ...found, values, last: found.first, count: 0, foldedSeconds: 0, times: [] };
+      byValues.set(key, sighting);
+    }
+    return sighting;
+  }
+}
+
+/** A gap in a template may bridge a wrap, but not reach into the next entry. */
+function crossesEntries(text: string, match: Match): boolean {
+  for (let at = match.start; at < match.end - 1; at++) {
+    const character = text[at];
+    if ((character === '\n' || character === '\v') && startsEntry(text, at + 1)) return true;
+  }
+  return false;
+}
+
+function countIn(sighting: Sighting, entry: string): void {
+  const folded = foldedRepeats(entry);
+  sighting.count += folded?.count ?? 1;
+  sighting.foldedSeconds = Math.max(sighting.foldedSeconds, folded?.seconds ?? 0);
+  const time = timeOfDay(entry);
+  if (time !== undefined) sighting.times[Math.min(sighting.times.length, 1)] = time;
+}

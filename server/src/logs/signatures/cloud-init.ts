@@ -1,0 +1,208 @@
+import type { Signature } from '../signature';
+import { CLOUD_INIT_OUTPUT, REAL_DATASOURCE } from './shared';
+
+const VALIDATE = 'sudo cloud-init schema --system --annotate';
+const USER_DATA_BEGINS = "x-not-multipart) userdata: {|b'}";
+const WRITE_FILES_FAILED = 'Running module write{_|-}files (…) failed';
+
+export const CLOUD_INIT: readonly Signature[] = [
+  {
+    id: 'user-data-invalid-yaml',
+    role: 'cause',
+    title: 'The user-data is not valid YAML',
+    messages: [
+      'Failed loading yaml blob{. Invalid format at line <line#> column <column#>|}',
+      'Failed at merging in cloud config part{ from <part>|}',
+      {
+        text: 'mapping values are not allowed here',
+        strength: 'supporting',
+        note: 'The parser met `: ` inside a plain value, as in an unquoted command.',
+      },
+      {
+        text: "could not {find|found} expected ':'",
+        strength: 'supporting',
+        note: 'The parser took a line for a key, as happens when a line of a block is indented too little.',
+      },
+    ],
+    explanation:
+      'cloud-init could not parse the cloud-config{ at line <line>, column <column>,|} and discarded all of it, though it may still report `done`. Its line numbers count the rendered user-data, not your template.',
+    leadsTo: ['cloud-init-status-error', 'kubelet-config-missing', 'capi-waiting-for-kubeadm-init'],
+    checks: [VALIDATE, 'sudo cat -n /var/lib/cloud/instance/user-data.txt'],
+    remedies: [
+      'Mend that line. Look for `write_files` content that is indented too little, or a `runcmd` item that holds `: ` and has no quotes.',
+    ],
+    rules: ['cloud-init/command-not-string'],
+  },
+  {
+    id: 'user-data-not-recognised',
+    role: 'cause',
+    title: 'cloud-init did not recognise the user-data',
+    messages: [
+      'Unhandled non-multipart',
+      'Unrecognized user-data header',
+      {
+        text: `${USER_DATA_BEGINS}H4sI`,
+        strength: 'supporting',
+        note: 'It begins with `H4sI`, which is gzip data still wrapped in base64.',
+      },
+      {
+        text: `${USER_DATA_BEGINS}{Q29u|I2Ns|IyEv}`,
+        strength: 'supporting',
+        note: 'Its first bytes are a valid header in base64, so it was encoded once too often.',
+      },
+      {
+        text: `${USER_DATA_BEGINS}---`,
+        strength: 'supporting',
+        note: 'It begins with `---`, where the header has to be.',
+      },
+    ],
+    explanation:
+      'The user-data does not begin with a header that cloud-init knows, so none of it ran. That is harmless only if it is meant for another agent.',
+    leadsTo: ['kubelet-config-missing', 'capi-waiting-for-kubeadm-init', 'node-not-registered'],
+    checks: ['sudo head -c 200 /var/lib/cloud/instance/user-data.txt', 'sudo cloud-init schema --system'],
+    remedies: [
+      'Make `#cloud-config` (or `#!` for a script) the very first line.',
+      'If it arrives encoded, drop one encoding: in Terraform, `base64_encode = false` where the provider takes plain text.',
+    ],
+    rules: ['cloud-init/missing-header'],
+  },
+  {
+    id: 'runcmd-entry-not-string',
+    role: 'cause',
+    title: 'A runcmd or bootcmd item is not a string',
+    messages: [
+      'Failed to shellify',
+      "Unable to shellify type '<type>{'. Expected list, string, tuple. Got: <item*>|}",
+    ],
+    explanation:
+      'YAML read one item of the list{ as a `<type>`| as something other than text}{ (`<item>`)|}, so cloud-init could not build the script and ran none of the commands in that list. An unquoted `: ` does this.',
+    leadsTo: ['cloud-init-status-error', 'kubelet-config-missing'],
+    checks: [VALIDATE, 'sudo grep -A3 shellify /var/log/cloud-init.log'],
+    remedies: ['Put the whole item in quotes, or write it as a `|` block.'],
+    rules: ['cloud-init/command-not-string'],
+  },
+  {
+    id: 'cloud-config-schema-invalid',
+    role: 'cause',
+    weakness: 2,
+    title: 'The cloud-config does not fit its schema',
+    messages: [
+      'cloud-config failed schema validation',
+      'Invalid cloud-config provided',
+      'Cloud config schema errors{: <path>: |}',
+      { text: "Additional properties are not allowed ('<key>", strength: 'supporting' },
+    ],
+    explanation:
+      '{The key `<key>`|A key}{ under `<path>`|} is unknown, misplaced or of the wrong type. The boot goes on, but the setting may be ignored, and `cloud-init status` exits with 2.',
+    leadsTo: ['cloud-init-status-error'],
+    checks: [VALIDATE],
+    remedies: ['Correct or move {`<key>`|the key that the validator marks}.'],
+    rules: ['cloud-init/ignored-key', 'cloud-init/decimal-permissions'],
+  },
+  {
+    id: 'metadata-service-unreachable',
+    role: 'cause',
+    title: 'cloud-init could not reach the metadata service',
+    messages: [
+      { text: "Calling '<url>' failed [<_#>/", strength: 'likely' },
+      'Giving up on {|OpenStack }md from',
+      'No active metadata service found',
+      'No instance datasource found',
+      'Used fallback datasource',
+      'Datasource DataSourceNone',
+    ],
+    clearedBy: [REAL_DATASOURCE],
+    explanation:
+      'cloud-init got no answer from {`<url>`|any datasource}, so the machine booted without its user-data and SSH keys.',
+    leadsTo: ['cloud-init-status-error', 'capi-waiting-for-kubeadm-init', 'node-not-registered'],
+    checks: ['cloud-id', 'cat /run/cloud-init/ds-identify.log', 'ip route'],
+    remedies: [
+      'Repair DHCP or the route to the metadata service.',
+      'Or use a config drive (`configDrive` on an OpenStackMachine), or correct `datasource_list`.',
+    ],
+    rules: [],
+  },
+  {
+    id: 'write-files-owner-missing',
+    role: 'cause',
+    title: 'A file was written for an owner that does not exist yet',
+    messages: [
+      {
+        text: 'Unknown user or group: "get{pw|gr}nam(){: name not found: <owner>|}',
+        unless: ['name not found: {syslog|adm}', '/var/log/cloud-init'],
+      },
+      { text: 'get{pw|gr}nam(): name not found: <owner>', needs: [WRITE_FILES_FAILED] },
+    ],
+    explanation:
+      '`write_files` runs before users and groups are created, so {`<owner>`|the owner} was unknown. The error also stopped every later entry of the list.',
+    leadsTo: ['cloud-init-status-error', 'scripts-user-failed'],
+    checks: ['cloud-init status --long', 'getent passwd <owner>'],
+    remedies: ['Add `defer: true` to that entry, or leave the file to root and `chown` it in `runcmd`.'],
+    rules: ['cloud-init/write-files-owner-too-early'],
+  },
+  {
+    id: 'disk-device-missing',
+    role: 'cause',
+    title: 'The disk to set up was not there',
+    messages: [
+      'Device <device> did not exist and was not created',
+      'Failed during disk check for <device>',
+      {
+        text: 'lsblk: <device>: not a block device',
+        needs: ['Failed partitioning operation', 'Failed during filesystem operation'],
+      },
+      { text: 'Failed partitioning operation', strength: 'supporting' },
+      { text: 'Failed during filesystem operation', strength: 'supporting' },
+    ],
+    explanation:
+      '{`<device>`|The device} did not exist when cloud-init looked: it is attached later, or has another name, as NVMe disks do. cloud-init only warns, so data meant for it lands on the root disk.',
+    leadsTo: ['cloud-init-status-error', 'disk-full'],
+    checks: ['lsblk -f', 'ls -l /dev/disk/by-id', 'findmnt --real'],
+    remedies: [
+      'Name the disk by a stable path in `disk_setup` and `fs_setup` (`diskSetup` in Cluster API).',
+      'Attach it at launch, or wait for it in `bootcmd`.',
+    ],
+    rules: [],
+  },
+  {
+    id: 'scripts-user-failed',
+    role: 'symptom',
+    title: 'cloud-init reported that a boot script failed',
+    messages: [
+      'Failed to run module scripts{-|_}user',
+      'Running module scripts{-|_}user (…) failed',
+      '[WARNING]: Running module scripts{-|_}user',
+      'Runparts: <_#> failures',
+      'Failed running <script> [<status#>]',
+    ],
+    explanation: 'A boot script exited with an error. This line does not say which command failed, or why.',
+    leadsTo: ['cloud-init-status-error'],
+    nextLog: CLOUD_INIT_OUTPUT,
+    checks: [CLOUD_INIT_OUTPUT.command],
+    remedies: ["Mend the first error in the script's output."],
+    rules: [],
+  },
+  {
+    id: 'cloud-init-status-error',
+    role: 'symptom',
+    title: 'cloud-init finished with errors',
+    messages: [
+      'status: error',
+      'status: degraded',
+      'Running module <module> (…) failed',
+      '[WARNING]: Running module <module> (',
+      { text: 'Ran <_#> modules with <_#> failures', unless: ['with 0 failures'] },
+      'finish: modules-{final|config}: FAIL',
+      'Failed to start {cloud-|Execute cloud|Initial cloud-init|Apply the settings specified in cloud|Cloud-init}',
+    ],
+    explanation: 'This is the summary of a module that failed or warned.',
+    leadsTo: [],
+    nextLog: {
+      name: '/var/log/cloud-init.log on the node',
+      command: "sudo grep -A6 -E 'WARNING|ERROR' /var/log/cloud-init.log",
+    },
+    checks: ['cloud-init status --long', "sudo grep -E 'WARNING|ERROR' /var/log/cloud-init.log"],
+    remedies: ['Follow the module that it names.'],
+    rules: [],
+  },
+];

@@ -1,0 +1,35 @@
+import type { Signature } from '../signature';
+import { API_SERVER } from './api-server';
+import { CLOUD } from './cloud';
+import { CLOUD_INIT } from './cloud-init';
+import { CNI } from './cni';
+import { CONTAINERD } from './containerd';
+import { ETCD } from './etcd';
+import { IMAGE } from './image';
+import { INSTALLERS } from './installers';
+import { KARPENTER } from './karpenter';
+import { KUBEADM } from './kubeadm';
+import { KUBEADM_PREFLIGHT } from './kubeadm-preflight';
+import { KUBELET } from './kubelet';
+import { PACKAGES } from './packages';
+import { SHELL } from './shell';
+import { STORAGE } from './storage';
+
+/** Every cause and symptom, roughly in the order in which a node meets them. */
+export const SIGNATURES: readonly Signature[] = [
+  ...CLOUD_INIT,
+  ...SHELL,
+  ...PACKAGES,
+  ...IMAGE,
+  ...CONTAINERD,
+  ...KUBEADM_PREFLIGHT,
+  ...KUBEADM,
+  ...KUBELET,
+  ...API_SERVER,
+  ...ETCD,
+  ...CNI,
+  ...INSTALLERS,
+  ...CLOUD,
+  ...KARPENTER,
+  ...STORAGE,
+];

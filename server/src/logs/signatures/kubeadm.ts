@@ -1,0 +1,133 @@
+import type { Signature } from '../signature';
+import { KUBEADM_SUCCEEDED, KUBELET_JOURNAL, NODE_CAME_UP } from './shared';
+
+const DISCOVERY_SUCCEEDED = [...NODE_CAME_UP, 'Cluster info signature and contents are valid'];
+const CLUSTER_INFO_REQUEST = 'Failed to request {the |}cluster{-| }info';
+const NO_ANSWER =
+  '{i/o timeout|no route to host|Client.Timeout exceeded|network is unreachable|connection timed out}';
+
+export const KUBEADM: readonly Signature[] = [
+  {
+    id: 'kubeadm-config-api-version',
+    role: 'cause',
+    title: "kubeadm cannot read the configuration's API version",
+    messages: [
+      'your configuration file uses an old API spec{: "<apiVersion>|}',
+      'experimental API spec: "<apiVersion>" …is not allowed',
+    ],
+    clearedBy: KUBEADM_SUCCEEDED,
+    explanation:
+      "This release of kubeadm refuses {`<apiVersion>`|the file's `apiVersion`}, so it did nothing.",
+    leadsTo: ['scripts-user-failed', 'kubelet-config-missing', 'installer-task-failed'],
+    checks: ['kubeadm version -o short', 'kubeadm config validate --config <file>'],
+    remedies: [
+      'Run `kubeadm config migrate` with a release that still reads it, or upgrade the tool that writes the file. In v1beta4, `extraArgs` is a list of names and values.',
+    ],
+    rules: ['kubeadm/unsupported-api-version'],
+  },
+  {
+    id: 'join-token-invalid',
+    role: 'cause',
+    title: 'The cluster does not accept the join token',
+    messages: [
+      'could not find a JWS signature{ in the cluster-info ConfigMap for token ID "<tokenId>|}',
+      'token id "<tokenId>" is invalid for this cluster',
+      'there is no JWS signed token in the cluster-info',
+      'failed to retrieve configuration from server: {not authorized|401 Unauthorized}',
+      'bootstrap data already found and encrypted with different token',
+      {
+        text: 'does not yet contain a JWS signature',
+        strength: 'likely',
+        yieldsTo: ['join-ca-hash-mismatch'],
+      },
+      {
+        text: 'ConfigMap to receive a JWS signature',
+        strength: 'likely',
+        yieldsTo: ['join-ca-hash-mismatch'],
+      },
+    ],
+    clearedBy: DISCOVERY_SUCCEEDED,
+    explanation:
+      "The token{ with id `<tokenId>`|} has expired (kubeadm's last 24 hours by default) or belongs to another cluster. More rarely, the controller manager is not signing tokens.",
+    leadsTo: ['scripts-user-failed', 'kubelet-config-missing', 'capi-waiting-for-node'],
+    checks: ['sudo kubeadm token list  # on a control-plane node'],
+    remedies: [
+      'Get a new one with `kubeadm token create --print-join-command`, and update `discovery.bootstrapToken.token`. Under Cluster API, replace the Machine.',
+      "For k3s, use the server's `/var/lib/rancher/k3s/server/node-token`.",
+    ],
+    rules: [],
+  },
+  {
+    id: 'join-ca-hash-mismatch',
+    role: 'cause',
+    title: "The cluster's CA is not the one that the node expects",
+    messages: [
+      'cluster CA found in cluster-info ConfigMap is invalid',
+      'none of the public keys "<_>" are pinned',
+      'token CA hash does not match',
+    ],
+    clearedBy: DISCOVERY_SUCCEEDED,
+    explanation:
+      'The API server showed a CA whose hash the node has not pinned. The cluster was rebuilt since the join command was made, or the address leads to another cluster.',
+    leadsTo: ['scripts-user-failed', 'node-not-registered'],
+    checks: [
+      'sudo kubeadm token create --print-join-command  # on a control-plane node',
+      'sudo cat /var/lib/rancher/k3s/server/node-token  # on a k3s server',
+    ],
+    remedies: [
+      'Confirm the endpoint, then update `caCertHashes` or the k3s token. Do not skip the verification.',
+    ],
+    rules: [],
+  },
+  {
+    id: 'api-endpoint-unreachable',
+    role: 'cause',
+    title: 'The joining node cannot reach the API server',
+    messages: [
+      `${CLUSTER_INFO_REQUEST}…${NO_ANSWER}`,
+      `/configmaps/cluster-info…${NO_ANSWER}`,
+      {
+        text: `${CLUSTER_INFO_REQUEST}…context deadline exceeded`,
+        unless: ['connection refused'],
+        yieldsTo: ['join-token-invalid'],
+      },
+      { text: '/configmaps/cluster-info…context deadline exceeded', unless: ['connection refused'] },
+      { text: 'https://<host>:<port#>/api/v1/namespaces/kube-public', strength: 'supporting' },
+    ],
+    clearedBy: DISCOVERY_SUCCEEDED,
+    outrankedBy: ['join-ca-hash-mismatch', 'dns-resolution-failed'],
+    explanation:
+      'Requests to {`<host>:<port>`|the control-plane endpoint} got no answer at all. A firewall, a load balancer without healthy targets, a proxy or a wrong address is in the way.',
+    leadsTo: ['scripts-user-failed', 'kubelet-config-missing', 'capi-waiting-for-node'],
+    checks: ['nc -vz <host> {<port>|6443}', 'env | grep -i proxy'],
+    remedies: [
+      "Open the port in the security groups, and look at the load balancer's health checks.",
+      'Correct `controlPlaneEndpoint`, or add the address to `NO_PROXY`.',
+    ],
+    rules: [],
+  },
+  {
+    id: 'kubeadm-wait-timeout',
+    role: 'symptom',
+    title: 'kubeadm gave up waiting for the kubelet or the control plane',
+    messages: [
+      'Initial timeout of <_> passed',
+      "The HTTP call equal to 'curl",
+      "couldn't initialize a Kubernetes cluster",
+      '<component> is not healthy after',
+      'failed while waiting for the {kubelet|control plane}',
+    ],
+    clearedBy: KUBEADM_SUCCEEDED,
+    explanation:
+      'The advice that kubeadm prints here, including "required cgroups disabled", is fixed text and no diagnosis.',
+    leadsTo: ['scripts-user-failed', 'capi-waiting-for-kubeadm-init'],
+    nextLog: KUBELET_JOURNAL,
+    checks: [KUBELET_JOURNAL.command, 'sudo crictl ps -a'],
+    remedies: ["Explain the kubelet's log."],
+    rules: [
+      'containerd/cgroup-driver-mismatch',
+      'kubeadm/missing-extra-volume',
+      'kubeadm/kube-vip-admin-conf',
+    ],
+  },
+];

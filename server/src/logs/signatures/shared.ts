@@ -1,0 +1,80 @@
+/** Messages, groups of causes and further logs that several signatures refer to. */
+import type { Message, NextLog, Template } from '../signature';
+
+/** Any of these shows that a log comes from cloud-init or a boot script. */
+export const CLOUD_INIT_CONTEXT: readonly Template[] = [
+  'cloud-init',
+  'cloudinit',
+  '/var/lib/cloud/',
+  'user-data',
+  'scripts{-|_}user',
+  'runcmd',
+  'part-001',
+];
+
+/** Any of these shows that a log is about Kubernetes. */
+export const KUBERNETES_CONTEXT: readonly Template[] = [
+  'kube',
+  'k8s',
+  'k3s',
+  'rke2',
+  'etcd',
+  'containerd',
+  'karpenter',
+  ':6443',
+  '/api/v1/',
+  '10.96.0.1',
+  '10.43.0.1',
+  'Unable to connect to the server',
+  'Unable to authenticate the request',
+  'current server API group list',
+];
+
+/** A preflight check that only warned, or was waived. */
+export const PREFLIGHT_WARNING: Template = '[WARNING <_>]';
+
+export const NODE_REGISTERED: Template = 'Successfully registered node{ node="<node>| <node>|}';
+export const KUBEADM_SUCCEEDED: readonly Template[] = [
+  'Your Kubernetes {control-plane|master} has initialized successfully',
+  'This node has joined the cluster',
+];
+export const NODE_CAME_UP: readonly Template[] = [
+  NODE_REGISTERED,
+  'Node was previously registered',
+  ...KUBEADM_SUCCEEDED,
+];
+export const POD_SCHEDULED: Template = 'Successfully assigned {<namespace>/|}<pod> to ';
+export const CONTAINER_STARTED: Template = 'Started container';
+export const VOLUME_PROVISIONED: readonly Template[] = [
+  'ProvisioningSucceeded',
+  'Successfully provisioned volume',
+];
+export const MACHINE_LAUNCHED: Template = 'launched {nodeclaim|machine|new instance|instance}';
+
+export const REAL_DATASOURCE: Message = { text: 'Datasource DataSource', unless: ['DataSourceNone'] };
+export const NO_MODULE_FAILED: Template = 'modules with 0 failures';
+
+export const PACKAGE_CAUSES = [
+  'apt-lock-held',
+  'package-not-found',
+  'package-repo-key-invalid',
+  'package-repo-gone',
+  'dpkg-conffile-prompt',
+];
+/** Each of these keeps software from being installed, which then turns up as missing. */
+export const INSTALL_CAUSES = [
+  ...PACKAGE_CAUSES,
+  'dns-resolution-failed',
+  'disk-full',
+  'disk-device-missing',
+];
+
+export const CLOUD_INIT_OUTPUT: NextLog = {
+  name: '/var/log/cloud-init-output.log on the node',
+  command: 'sudo tail -80 /var/log/cloud-init-output.log',
+};
+export const KUBELET_JOURNAL: NextLog = {
+  name: "the kubelet's journal on the node",
+  command: 'journalctl -u kubelet --no-pager -l | tail -50',
+};
+export const POD_EVENTS: NextLog = { name: "the pod's events, uncut", command: 'kubectl describe pod <pod>' };

@@ -1,0 +1,160 @@
+import type { Message, Signature, Template } from '../signature';
+import { CLOUD_INIT_CONTEXT, INSTALL_CAUSES, NODE_CAME_UP, PREFLIGHT_WARNING } from './shared';
+
+/** Older dash repeats the script's path after the line number. */
+const DASH = '<script>: <line#>: {|<_>: }';
+const ABORTED = 'The script stopped there.';
+const SKIPPED = 'That command was skipped, and the script went on without it.';
+
+const NOT_FOUND = ': {not found|command not found}';
+const EXPLAINED_ELSEWHERE: readonly Template[] = [
+  `{ |/}{kubeadm|kubelet|containerd|source|$'\\r'}${NOT_FOUND}`,
+  ': /var/lib/cloud/<_>: not found',
+];
+const BASH_LINE = '<script>: line <line#>: ';
+const inBootScript = (text: Template): Message => ({
+  text,
+  needs: CLOUD_INIT_CONTEXT,
+  unless: EXPLAINED_ELSEWHERE,
+});
+const exited127 = (text: Template): Message => ({
+  text,
+  needs: CLOUD_INIT_CONTEXT,
+  strength: 'likely',
+  yieldsTo: ['runtime-not-installed', 'script-bashism', 'script-bad-shebang'],
+});
+
+const CARRIAGE_RETURN = 'This wording points to Windows line ends.';
+
+/** The CentOS mirror list no longer exists; kubeadm works without its own name and the latest version. */
+const HARMLESS_LOOKUPS = ['mirrorlist.centos.org', PREFLIGHT_WARNING, 'could not fetch a Kubernetes version'];
+const APT_CONTEXT = [
+  'Err{:| http}',
+  'Failed to fetch',
+  'apt-get',
+  'Reading package lists',
+  ...CLOUD_INIT_CONTEXT,
+];
+const failedLookup = (text: Template): Message => ({ text, unless: HARMLESS_LOOKUPS });
+
+export const SHELL: readonly Signature[] = [
+  {
+    id: 'script-bad-shebang',
+    role: 'cause',
+    title: "A script's #! line is missing or broken",
+    messages: [
+      'Exec format error. Missing #!',
+      "[Errno 8] Exec format error{: b'<script>|}",
+      { text: '<script>: cannot execute: required file not found', note: CARRIAGE_RETURN },
+      { text: '{^M|\\r}: bad interpreter', note: CARRIAGE_RETURN },
+      { text: ': bad interpreter', strength: 'likely' },
+      { text: "$'\\r': command not found", note: CARRIAGE_RETURN },
+      { text: ': /var/lib/cloud/<_>: not found', strength: 'likely', note: CARRIAGE_RETURN },
+      {
+        text: "[Errno 2] No such file or directory: {b'|}/var/lib/cloud/instance/scripts/",
+        strength: 'likely',
+        note: CARRIAGE_RETURN,
+      },
+    ],
+    explanation:
+      '{`<script>`|The script} could not be started. Either `#!` is not its first two bytes, as in an indented heredoc, or that line ends in a carriage return.',
+    leadsTo: ['scripts-user-failed'],
+    checks: ['sudo head -c 40 {<script>|/var/lib/cloud/instance/scripts/part-001} | od -c'],
+    remedies: [
+      'Remove everything before `#!` (in Terraform, use `<<-EOT`), and save the file with LF line ends.',
+    ],
+    rules: [],
+  },
+  {
+    id: 'script-bashism',
+    role: 'cause',
+    title: 'A script uses bash syntax but runs under sh',
+    messages: [
+      { text: `${DASH}set: Illegal option -o`, note: `dash has no \`pipefail\`. ${ABORTED}` },
+      { text: `${DASH}Bad substitution`, note: `dash has no arrays, and few \`\${…}\` forms. ${ABORTED}` },
+      { text: `${DASH}source: not found`, note: `dash spells \`source\` as a dot. ${SKIPPED}` },
+      { text: `${DASH}[[: not found`, note: `dash has no \`[[\`. ${SKIPPED}` },
+      { text: `${DASH}Syntax error: "(" unexpected`, note: `dash has no arrays or \`<(…)\`. ${ABORTED}` },
+      { text: `${DASH}Syntax error: redirection unexpected`, note: `dash has no \`<<<\`. ${ABORTED}` },
+    ],
+    explanation:
+      '{Line <line> of `<script>`|The script} needs bash, but `runcmd` and scripts without a `#!` line run under `/bin/sh`, which is dash on Debian and Ubuntu.',
+    leadsTo: ['scripts-user-failed', 'kubelet-config-missing'],
+    checks: ['sudo sed -n <line>p <script>', 'readlink -f /bin/sh'],
+    remedies: ['Move the commands into a file that begins with `#!/bin/bash`, or run them with `bash -c`.'],
+    rules: ['shell/bashism'],
+  },
+  {
+    id: 'script-command-not-found',
+    role: 'cause',
+    title: 'A boot script calls a program that is not there',
+    messages: [
+      inBootScript(`${DASH}<command>: not found`),
+      inBootScript(`${BASH_LINE}<command>: command not found`),
+      inBootScript('{bash|sh|sudo}: <command>: command not found'),
+      {
+        text: 'runcmd: <line#>: <command*>: not found',
+        unless: [': <_#>: {<_>: |}{<_>|[[}: not found'],
+        note: 'The shell took the whole phrase for the name of a program, as it does when a list-form item holds a command line.',
+      },
+      exited127('Exit code: 127'),
+      exited127('Failed running <script> [127]'),
+    ],
+    outrankedBy: [...INSTALL_CAUSES, 'script-bashism', 'runtime-not-installed'],
+    explanation:
+      '{Line <line> of `<script>`|A boot script} calls {`<command>`, which|a program that} the image lacks or which is not on the `PATH` at boot.',
+    leadsTo: ['scripts-user-failed'],
+    checks: ['command -v <command>', "sudo grep -n 'not found' /var/log/cloud-init-output.log"],
+    remedies: [
+      'List its package under `packages`, install it before that line, or call it by its full path.',
+    ],
+    rules: ['cloud-init/list-command-shell-syntax'],
+  },
+  {
+    id: 'disk-full',
+    role: 'cause',
+    title: 'A filesystem is full',
+    messages: [
+      { text: 'No space left on device', unless: ['inotify', 'fsnotify', 'directory watch'] },
+      { text: '[Errno 28]', unless: ['inotify'] },
+      "You don't have enough free space{ in <directory>|}",
+      'The node was low on resource: ephemeral',
+    ],
+    explanation:
+      '{The filesystem that holds `<directory>`|A filesystem on the node} has run out of blocks or inodes.',
+    leadsTo: ['scripts-user-failed', 'package-manager-exit-100', 'image-pull-failed', 'kubelet-crash-loop'],
+    checks: ['df -h', 'df -i', "sudo grep -E 'growpart|resizefs' /var/log/cloud-init.log"],
+    remedies: [
+      'Enlarge the volume (`rootVolume`, `blockDeviceMappings`), and leave `growpart` and `resize_rootfs` on.',
+    ],
+    rules: ['karpenter/bottlerocket-data-volume'],
+  },
+  {
+    id: 'dns-resolution-failed',
+    role: 'cause',
+    title: 'Names do not resolve',
+    messages: [
+      failedLookup("Temporary failure resolving{ '<host>|}"),
+      {
+        text: "Could not resolve '<host>",
+        unless: [...HARMLESS_LOOKUPS, 'resolve host'],
+        needs: APT_CONTEXT,
+      },
+      failedLookup('Could not resolve host{: <host>|}'),
+      failedLookup(
+        'lookup <host>{ on …:53|}: {no such host|server misbehaving|Temporary failure in name resolution}',
+      ),
+      failedLookup('lookup <host> on …:53: read udp '),
+    ],
+    clearedBy: ['Get:<_#> http{s|}://<host>/', 'Hit:<_#> http{s|}://<host>/', ...NODE_CAME_UP],
+    explanation:
+      'The machine could not resolve {`<host>`|a host name}: it has no working resolver or no route out, or the network was not up yet.',
+    leadsTo: ['package-not-found', 'package-manager-exit-100', 'image-pull-failed', 'scripts-user-failed'],
+    checks: ['resolvectl status', 'getent hosts <host>', 'ip route'],
+    remedies: [
+      "Set nameservers on the subnet or in the machine's network-config.",
+      'Wait until names resolve before the first download.',
+    ],
+    rules: ['cloud-init/hetzner-legacy-interface'],
+  },
+];
