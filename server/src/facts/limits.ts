@@ -1,0 +1,12 @@
+const MEBIBYTE = 1024 * 1024;
+
+/** Past one of these, a file gets the single finding `file/limit-exceeded`. */
+export const LIMITS = {
+  fileSize: 8 * MEBIBYTE,
+  nesting: 200,
+  aliases: 10_000,
+  nodesThroughAliases: 1_000_000,
+  scriptSize: MEBIBYTE,
+} as const;
+
+export type Limit = keyof typeof LIMITS;

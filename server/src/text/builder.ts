@@ -1,0 +1,63 @@
+import { Text, type Derivation, type Piece } from './text';
+
+/** Assembles a text from stretches of others. */
+export class TextBuilder {
+  private readonly chunks: string[] = [];
+  private readonly pieces: Piece[] = [];
+  private depth: number;
+  private size = 0;
+
+  /** `origin` is where the result points if it stays empty. */
+  constructor(private readonly origin: Text) {
+    this.depth = origin.depth;
+  }
+
+  get length(): number {
+    return this.size;
+  }
+
+  copy(source: Text, from = 0, to: number = source.length): this {
+    return this.add(source.value.slice(from, to), { source, from, to, verbatim: true });
+  }
+
+  /** Adds `value` as what `from`..`to` of `source` stands for. */
+  substitute(value: string, source: Text, from = 0, to: number = source.length): this {
+    return this.add(value, { source, from, to, verbatim: false });
+  }
+
+  build(options: Pick<Derivation, 'encoder' | 'branchAt'> = {}): Text {
+    if (this.size === 0) return this.origin.slice(0, 0);
+    const { pieces } = this;
+    return new Text(this.chunks.join(''), this.origin.file, {
+      ...options,
+      depth: this.depth + 1,
+      pieces: () => pieces,
+    });
+  }
+
+  private add(value: string, { source, from, to, verbatim }: Omit<Piece, 'start' | 'end'>): this {
+    if (value === '') return this;
+    this.chunks.push(value);
+    this.pieces.push({ start: this.size, end: this.size + value.length, source, from, to, verbatim });
+    this.size += value.length;
+    this.depth = Math.max(this.depth, source.depth);
+    return this;
+  }
+}
+
+/** Replaces each match of a global `pattern`, keeping the map to `source`. */
+export function rewrite(
+  source: Text,
+  pattern: RegExp,
+  replacement: (match: RegExpExecArray) => string,
+  encoder?: Derivation['encoder'],
+): Text {
+  const builder = new TextBuilder(source);
+  let copied = 0;
+  for (const match of source.value.matchAll(pattern)) {
+    builder.copy(source, copied, match.index);
+    copied = match.index + match[0].length;
+    builder.substitute(replacement(match), source, match.index, copied);
+  }
+  return builder.copy(source, copied).build({ encoder });
+}

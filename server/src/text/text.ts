@@ -1,0 +1,149 @@
+import { partitionPoint } from './collections';
+import { hasHole } from './holes';
+
+/** Offsets in the file as the user sees it. */
+export interface Span {
+  readonly file: string;
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Which neighbour an offset clings to where the source has a gap, such as an indent or a template directive. */
+export type Side = 'next' | 'previous';
+
+/** Replaces `from`..`to` of a text. `insert` is written as that text reads, with no escaping. */
+export interface Edit {
+  readonly text: Text;
+  readonly from: number;
+  readonly to: number;
+  readonly insert: string;
+  readonly side: Side;
+}
+
+/** `start`..`end` of a derived text came from `from`..`to` of `source`. */
+export interface Piece {
+  readonly start: number;
+  readonly end: number;
+  readonly source: Text;
+  readonly from: number;
+  readonly to: number;
+  /** Copied unchanged, so offsets inside it map one to one. */
+  readonly verbatim: boolean;
+}
+
+/**
+ * Escapes edits for the source they were just mapped to, or refuses them.
+ * `edited` gives the derived text's value as it will be after them.
+ */
+export type Encoder = (edits: readonly Edit[], edited: () => string) => readonly Edit[] | undefined;
+
+export interface Derivation {
+  /** The longest chain of texts between this one and its file. */
+  readonly depth: number;
+  readonly pieces: () => readonly Piece[];
+  readonly encoder?: Encoder | undefined;
+  /** Names the template branch that holds an offset. */
+  readonly branchAt?: ((offset: number) => string) | undefined;
+}
+
+export interface Point {
+  readonly text: Text;
+  readonly offset: number;
+}
+
+/** A decoded string that remembers where it came from, through any number of nestings. */
+export class Text {
+  private knownPieces: readonly Piece[] | undefined;
+
+  constructor(
+    /** Template expressions and shell expansions appear as holes. */
+    readonly value: string,
+    readonly file: string,
+    /** Absent for the text of a file. */
+    readonly derivation?: Derivation,
+  ) {}
+
+  get length(): number {
+    return this.value.length;
+  }
+
+  get depth(): number {
+    return this.derivation?.depth ?? 0;
+  }
+
+  /** The value, unless part of it is unknown. */
+  get literal(): string | undefined {
+    return hasHole(this.value) ? undefined : this.value;
+  }
+
+  slice(from: number, to: number = this.length, encoder?: Encoder): Text {
+    const value = this.value.slice(from, to);
+    const pieces = (): Piece[] => [
+      { start: 0, end: value.length, source: this, from, to: from + value.length, verbatim: true },
+    ];
+    return new Text(value, this.file, { depth: this.depth + 1, pieces, encoder });
+  }
+
+  /** The first occurrence of `wanted`, to point at one word of a longer text. */
+  find(wanted: string | RegExp): Text | undefined {
+    if (typeof wanted !== 'string') {
+      const match = wanted.exec(this.value);
+      return match ? this.slice(match.index, match.index + match[0].length) : undefined;
+    }
+    const index = this.value.indexOf(wanted);
+    return index < 0 ? undefined : this.slice(index, index + wanted.length);
+  }
+
+  trim(): Text {
+    const start = this.length - this.value.trimStart().length;
+    return this.slice(start, Math.max(start, this.value.trimEnd().length));
+  }
+
+  split(separator: string): Text[] {
+    let start = 0;
+    return this.value.split(separator).map((part) => {
+      const slice = this.slice(start, start + part.length);
+      start += part.length + separator.length;
+      return slice;
+    });
+  }
+
+  span(): Span {
+    const first = this.pointInFile(0, 'next');
+    const last = this.pointInFile(this.length, 'previous');
+    const inOrder = this.length > 0 && first.text === last.text && first.offset <= last.offset;
+    return { file: first.text.file, start: first.offset, end: inOrder ? last.offset : first.offset };
+  }
+
+  /** The template branches around an offset, outermost first; empty where the text is always there. */
+  branch(offset = 0, side: Side = 'next'): string {
+    const parent = this.pointInSource(offset, side);
+    if (!parent) return '';
+    const own = this.derivation?.branchAt?.(side === 'next' ? offset : offset - 1) ?? '';
+    return parent.text.branch(parent.offset, side) + own;
+  }
+
+  pieceAt(offset: number, side: Side): Piece | undefined {
+    const pieces = (this.knownPieces ??= this.derivation?.pieces() ?? []);
+    const index = partitionPoint(pieces, (piece) =>
+      side === 'next' ? piece.end <= offset : piece.end < offset,
+    );
+    return pieces[index] ?? pieces.at(-1);
+  }
+
+  /** The same place, one nesting further out. */
+  pointInSource(offset: number, side: Side): Point | undefined {
+    const piece = this.pieceAt(offset, side);
+    if (!piece) return undefined;
+    if (piece.verbatim) {
+      return { text: piece.source, offset: Math.min(piece.from + offset - piece.start, piece.to) };
+    }
+    const atStart = side === 'next' ? offset < piece.end : offset <= piece.start;
+    return { text: piece.source, offset: atStart ? piece.from : piece.to };
+  }
+
+  private pointInFile(offset: number, side: Side): Point {
+    const parent = this.pointInSource(offset, side);
+    return parent ? parent.text.pointInFile(parent.offset, side) : { text: this, offset };
+  }
+}
