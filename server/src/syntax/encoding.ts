@@ -1,0 +1,21 @@
+import { gunzipSync } from 'node:zlib';
+import { LIMITS } from '../facts/limits';
+import { TextBuilder } from '../text/builder';
+import { readOnly } from '../text/encoders';
+import type { Text } from '../text/text';
+
+/** Decodes base64, and gzip inside it. All of the result points at the whole of `encoded` and takes no edits. */
+export function decodeBase64(encoded: Text): Text | 'too-large' | undefined {
+  if (!/^[\w+/=\s-]+$/.test(encoded.value)) return undefined;
+  let bytes: Buffer = Buffer.from(encoded.value, 'base64');
+  if (bytes[0] === 0x1f && bytes[1] === 0x8b) {
+    try {
+      bytes = gunzipSync(bytes, { maxOutputLength: LIMITS.fileSize });
+    } catch (error) {
+      return (error as { code?: string }).code === 'ERR_BUFFER_TOO_LARGE' ? 'too-large' : undefined;
+    }
+  }
+  if (bytes.includes(0)) return undefined;
+  const decoded = bytes.toString('utf8').replaceAll('\r\n', '\n');
+  return new TextBuilder(encoded).substitute(decoded, encoded.trim()).build({ encoder: readOnly });
+}

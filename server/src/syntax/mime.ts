@@ -1,0 +1,57 @@
+import type { Text } from '../text/text';
+
+export interface MimePart {
+  /** By lower-case name. */
+  readonly headers: ReadonlyMap<string, Text>;
+  /** In lower case, without parameters. */
+  readonly type: string | undefined;
+  readonly body: Text;
+}
+
+const DEEPEST_MULTIPART = 8;
+const HEADER = /([\w-]+):[ \t]*(.*(?:\n[ \t]+\S.*)*)(?:\n|$)/y;
+
+export function isMime(value: string): boolean {
+  return /^\s*(?:MIME-Version|Content-Type):/i.test(value);
+}
+
+/** The leaves of a MIME message, in order. */
+export function parseMime(message: Text, depth = 0): MimePart[] {
+  const part = readPart(depth === 0 ? message.slice(message.value.search(/\S|$/)) : message);
+  const parameter = /boundary=(?:"([^"]+)"|([^\s;]+))/i.exec(part.headers.get('content-type')?.value ?? '');
+  const boundary = parameter?.[1] ?? parameter?.[2];
+  if (!part.type?.startsWith('multipart/') || boundary === undefined || depth >= DEEPEST_MULTIPART)
+    return [part];
+  return splitAt(part.body, `--${boundary}`).flatMap((section) => parseMime(section, depth + 1));
+}
+
+function readPart(section: Text): MimePart {
+  const headers = new Map<string, Text>();
+  let at = 0;
+  HEADER.lastIndex = 0;
+  for (let header; (header = HEADER.exec(section.value)); at = HEADER.lastIndex) {
+    const [line, name = '', value = ''] = header;
+    const valueStart = at + line.lastIndexOf(value);
+    headers.set(name.toLowerCase(), section.slice(valueStart, valueStart + value.length).trim());
+  }
+  const separator = /^[ \t]*\n/.exec(section.value.slice(at))?.[0] ?? '';
+  const type = headers.get('content-type')?.value.split(';')[0]?.trim().toLowerCase();
+  return { headers, type, body: section.slice(at + separator.length) };
+}
+
+function splitAt(body: Text, delimiter: string): Text[] {
+  const sections: Text[] = [];
+  let sectionStart: number | undefined;
+  let at = 0;
+  for (const line of body.value.split('\n')) {
+    const marker = line.trimEnd();
+    const isLast = marker === `${delimiter}--`;
+    if (isLast || marker === delimiter) {
+      if (sectionStart !== undefined) sections.push(body.slice(sectionStart, at));
+      if (isLast) return sections;
+      sectionStart = Math.min(at + line.length + 1, body.length);
+    }
+    at += line.length + 1;
+  }
+  return sectionStart === undefined ? sections : [...sections, body.slice(sectionStart)];
+}

@@ -1,0 +1,39 @@
+import { endOfTag, scanTags, type Language, type Tag } from './tags';
+
+/** clusterctl replaces `${VAR}` with its operators, turns `$$` into `$`, and leaves `$VAR` alone. */
+export const clusterctl: Language = {
+  scan: (template) =>
+    scanTags(template, /\$[${]/g, (start, opener) =>
+      opener === '$$'
+        ? { kind: 'literal', start, end: start + 2, from: start + 1, to: start + 2 }
+        : bracedVariable(template, start),
+    ),
+  escape: (text) => text.replace(/\$(?=[${])/g, '$$$$'),
+};
+
+/** GNU envsubst replaces both `${VAR}` and `$VAR`, and has no escape. */
+export const envsubst: Language = {
+  scan: (template) =>
+    scanTags(template, /\$(?:\{|[A-Za-z_]\w*)/g, (start, opener) =>
+      opener === '${'
+        ? bracedVariable(template, start)
+        : { kind: 'value', start, end: start + opener.length },
+    ),
+  escape: (text) => (/\$[{A-Za-z_]/.test(text) ? undefined : text),
+};
+
+/** `<<NAME>>`, for a person or for sed to fill in. */
+export const placeholder: Language = {
+  scan: (template) =>
+    scanTags(template, /<<[A-Z][\w-]*>>/g, (start, opener) => ({
+      kind: 'value',
+      start,
+      end: start + opener.length,
+    })),
+  escape: (text) => text,
+};
+
+function bracedVariable(template: string, start: number): Tag | undefined {
+  const end = endOfTag(template, start + 2, '}', '');
+  return end < 0 ? undefined : { kind: 'value', start, end };
+}

@@ -1,0 +1,50 @@
+import { hasHole } from '../../text/holes';
+import type { Scalar } from './nodes';
+
+/** YAML 1.1 as PyYAML resolves it. Kubernetes' parser agrees on all that our formats use. */
+export type ScalarType = 'string' | 'integer' | 'float' | 'boolean' | 'null' | 'timestamp' | 'unknown';
+
+const TRUE = /^(?:[Tt]rue|TRUE|[Yy]es|YES|[Oo]n|ON)$/;
+const PLAIN_TYPES: readonly (readonly [ScalarType, RegExp])[] = [
+  ['null', /^(?:~|[Nn]ull|NULL|)$/],
+  ['boolean', TRUE],
+  ['boolean', /^(?:[Ff]alse|FALSE|[Nn]o|NO|[Oo]ff|OFF)$/],
+  ['integer', /^[-+]?(?:0b[01_]+|0[0-7_]*|0x[\da-fA-F_]+|[1-9][\d_]*(?::[0-5]?\d)*)$/],
+  ['float', /^(?:[-+]?\d[\d_]*(?::[0-5]?\d)*\.[\d_]*|\.\d[\d_]*)(?:[eE][-+]\d+)?$/],
+  ['float', /^(?:[-+]?\.(?:inf|Inf|INF)|\.(?:nan|NaN|NAN))$/],
+  [
+    'timestamp',
+    /^\d{4}-\d\d-\d\d$|^\d{4}-\d\d?-\d\d?[Tt ]\d\d?:\d\d:\d\d(?:\.\d*)?(?: ?Z| ?[-+]\d\d?(?::\d\d)?)?$/,
+  ],
+];
+
+/** Syntax that some later tool fills in, in a file where we found no template engine. */
+const LEFTOVER_PLACEHOLDER = /\$\{|\{\{|<<[A-Z][\w-]*>>|^\$[A-Z_]+$/;
+
+export function isTemplated(value: string): boolean {
+  return hasHole(value) || LEFTOVER_PLACEHOLDER.test(value);
+}
+
+export function plainType(value: string): ScalarType {
+  return PLAIN_TYPES.find(([, pattern]) => pattern.test(value))?.[0] ?? 'string';
+}
+
+/** A plain scalar with a hole may become anything; a quoted one stays a string. */
+export function scalarType({ style, value, tag }: Scalar): ScalarType {
+  if (tag === '!!str' || tag === '!!binary') return 'string';
+  if (tag !== undefined) return 'unknown';
+  if (style !== 'plain') return 'string';
+  return isTemplated(value) ? 'unknown' : plainType(value);
+}
+
+export function isTrue(value: string): boolean {
+  return TRUE.test(value);
+}
+
+/** The value of a plain integer or float: `0644` is 420 and `22:22` is 1342. */
+export function numericValue(value: string): number {
+  const sign = value.startsWith('-') ? -1 : 1;
+  const digits = value.replace(/^[-+]|_/g, '');
+  if (/^0[0-7]+$/.test(digits)) return sign * parseInt(digits, 8);
+  return sign * digits.split(':').reduce((total, part) => total * 60 + Number(part), 0);
+}

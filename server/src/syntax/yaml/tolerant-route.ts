@@ -1,0 +1,76 @@
+import { isAlias, isMap, isPair, isScalar, isSeq, parseDocument, type ParsedNode, type Scalar } from 'yaml';
+import { lineEnd } from '../../text/lines';
+import type { Text } from '../../text/text';
+import type { ScalarStyle, YamlDocument } from './nodes';
+import { blockScalarExtent, LimitReached, TreeBuilder, type AliasUse, type Properties } from './tree-builder';
+
+const STYLES: Record<Scalar.Type, ScalarStyle> = {
+  PLAIN: 'plain',
+  QUOTE_SINGLE: 'single',
+  QUOTE_DOUBLE: 'double',
+  BLOCK_LITERAL: 'literal',
+  BLOCK_FOLDED: 'folded',
+};
+
+/** Later errors mostly follow from the first ones. */
+const MOST_ERRORS = 20;
+
+/** The slow route, for one half-typed or broken document: it keeps what it can and names the first error. */
+export function parseTolerantly(source: Text, aliasUse: AliasUse): Pick<YamlDocument, 'root' | 'error'> {
+  const document = parseDocument(source.value, {
+    uniqueKeys: false,
+    schema: 'failsafe',
+    prettyErrors: false,
+  });
+  const errors = document.errors.slice(0, MOST_ERRORS);
+  const tooDeep = errors.find((error) => error.code === 'RESOURCE_EXHAUSTION');
+  if (tooDeep) throw new LimitReached('nesting', tooDeep.pos[0]);
+
+  const offsets = errors.map((error) => error.pos[0]);
+  const builder = new TreeBuilder(source, aliasUse, 0, offsets);
+  if (document.contents) addNode(builder, source.value, document.contents);
+  const [first] = errors;
+  if (!first) return { root: builder.root };
+  const [start, end] = first.pos;
+  const at = source.slice(start, Math.min(end, lineEnd(source.value, start)));
+  return { root: builder.root, error: { at, code: first.code, message: first.message } };
+}
+
+function addNode(builder: TreeBuilder, source: string, node: ParsedNode | null): void {
+  if (!node) return builder.empty({});
+  const [start, end] = node.range;
+  if (isAlias(node)) return builder.alias(node.source, { start, end });
+  const properties = propertiesOf(source, builder.position, node);
+  if (isScalar(node)) return addScalar(builder, source, node, properties);
+
+  builder.open(isMap(node) ? 'mapping' : 'sequence', node.flow === true, start, properties);
+  for (const item of node.items) {
+    if (!isPair<ParsedNode | null, ParsedNode | null>(item)) {
+      addNode(builder, source, item);
+    } else if (!isSeq(node)) {
+      addNode(builder, source, item.key);
+      addNode(builder, source, item.value);
+    }
+  }
+  builder.close();
+}
+
+function addScalar(builder: TreeBuilder, source: string, node: Scalar.Parsed, properties: Properties): void {
+  const [start, end] = node.range;
+  const style = STYLES[node.type ?? 'PLAIN'];
+  if (start === end) return builder.empty(properties);
+  const isBlock = style === 'literal' || style === 'folded';
+  const extent = isBlock ? blockScalarExtent(source, start, lineEnd(source, start), end) : { start, end };
+  builder.scalar({ style, value: node.source, ...extent }, properties);
+}
+
+function propertiesOf(source: string, searchFrom: number, node: ParsedNode): Properties {
+  if (node.anchor === undefined && node.tag === undefined) return {};
+  const lead = source.slice(searchFrom, node.range[0]);
+  const found = lead.replace(/#.*/g, (comment) => ' '.repeat(comment.length)).search(/[&!]/);
+  return {
+    anchor: node.anchor,
+    tag: node.tag?.replace('tag:yaml.org,2002:', '!!'),
+    start: found < 0 ? undefined : searchFrom + found,
+  };
+}

@@ -1,0 +1,214 @@
+import { LIMITS, type Limit } from '../../facts/limits';
+import { conceal, hasHole } from '../../text/holes';
+import type { Text } from '../../text/text';
+import type { Collection, Entry, Extent, Node, Scalar } from './nodes';
+
+export class LimitReached extends Error {
+  constructor(
+    readonly limit: Limit,
+    readonly offset: number,
+  ) {
+    super(`limit reached: ${limit}`);
+  }
+}
+
+/** Counted across the documents of one file. */
+export interface AliasUse {
+  aliases: number;
+  nodes: number;
+}
+
+export interface Properties {
+  readonly anchor?: string | undefined;
+  readonly tag?: string | undefined;
+  readonly start?: number | undefined;
+}
+
+interface Measured {
+  readonly node: Node;
+  /** Nodes and levels below it, with aliases expanded. */
+  readonly size: number;
+  readonly height: number;
+}
+
+interface Frame {
+  readonly kind: Collection['kind'];
+  readonly flow: boolean;
+  readonly start: number;
+  readonly properties: Properties;
+  readonly children: Node[];
+  size: number;
+  height: number;
+}
+
+const BLANKS_AND_COMMENTS = /(?:\s|#.*)*/y;
+
+/** Builds one document's tree. Both parsers feed it, so the extents, aliases and merges are ours alone. */
+export class TreeBuilder {
+  root: Node | undefined;
+  private readonly frames: Frame[] = [];
+  private readonly anchors = new Map<string, Measured>();
+
+  /** Collections around one of `errors` are left open: what was meant there is unknown. */
+  constructor(
+    private readonly source: Text,
+    private readonly aliasUse: AliasUse,
+    private cursor = 0,
+    private readonly errors: readonly number[] = [],
+  ) {}
+
+  /** The end of what has been read. */
+  get position(): number {
+    return this.cursor;
+  }
+
+  scalar(
+    { style, value, start, end }: Pick<Scalar, 'style' | 'value' | 'start' | 'end'>,
+    properties: Properties,
+  ): void {
+    const { source } = this;
+    const node: Scalar = { kind: 'scalar', source, start, end, parent: undefined, style, value };
+    const tagged = properties.tag === undefined ? node : { ...node, tag: properties.tag };
+    this.add({ node: tagged, size: 1, height: 0 }, properties);
+  }
+
+  /** An absent value sits right after its `:` or `-`. */
+  empty(properties: Properties): void {
+    const next = this.skipBlanks(this.cursor);
+    const frame = this.frames.at(-1);
+    const indicator = frame?.kind === 'sequence' ? '-' : ':';
+    const expectsIndicator = frame?.kind === 'sequence' || (frame?.children.length ?? 0) % 2 === 1;
+    const at = expectsIndicator && this.source.value[next] === indicator ? next + 1 : this.cursor;
+    this.scalar({ style: 'plain', value: '', start: at, end: at }, { ...properties, start: undefined });
+  }
+
+  alias(name: string, alias: Extent): void {
+    const target = this.anchors.get(name);
+    if (!target) return this.scalar({ style: 'plain', value: conceal(`*${name}`), ...alias }, {});
+    this.aliasUse.nodes += target.size;
+    if (++this.aliasUse.aliases > LIMITS.aliases) throw new LimitReached('aliases', alias.start);
+    if (this.aliasUse.nodes > LIMITS.nodesThroughAliases)
+      throw new LimitReached('nodesThroughAliases', alias.start);
+    if (this.frames.length + target.height > LIMITS.nesting) throw new LimitReached('nesting', alias.start);
+    this.add({ ...target, node: { ...target.node, alias } }, {});
+  }
+
+  open(kind: Collection['kind'], flow: boolean, start: number, properties: Properties): void {
+    if (this.frames.length >= LIMITS.nesting) throw new LimitReached('nesting', start);
+    this.frames.push({ kind, flow, start, properties, children: [], size: 1, height: 0 });
+    this.cursor = flow && '[{'.includes(this.source.value.charAt(start)) ? start + 1 : start;
+  }
+
+  close(): void {
+    const frame = this.frames.pop();
+    if (!frame) return;
+    const { source } = this;
+    const { flow, start, children, size, height } = frame;
+    const end = flow ? this.endOfFlow(frame) : this.cursor;
+    const damaged = this.errors.some((offset) => start <= offset && offset <= this.skipBlanks(end));
+    let node: Collection;
+    if (frame.kind === 'sequence') {
+      node = {
+        kind: 'sequence',
+        source,
+        start,
+        end,
+        parent: undefined,
+        flow,
+        items: children,
+        written: children,
+      };
+    } else {
+      const written = pairUp(children);
+      const { entries, open } = resolveEntries(written);
+      node = {
+        kind: 'mapping',
+        source,
+        start,
+        end,
+        parent: undefined,
+        flow,
+        entries,
+        written,
+        open: open || damaged,
+      };
+    }
+    const finished = this.add({ node, size, height: height + 1 }, frame.properties) as Collection;
+    for (const child of children) child.parent = finished;
+  }
+
+  private add(measured: Measured, { anchor, start }: Properties): Node {
+    const node = start === undefined ? measured.node : { ...measured.node, propertiesStart: start };
+    this.cursor = (node.alias ?? node).end;
+    if (anchor !== undefined) this.anchors.set(anchor, { ...measured, node });
+    const frame = this.frames.at(-1);
+    if (frame) {
+      frame.children.push(node);
+      frame.size += measured.size;
+      frame.height = Math.max(frame.height, measured.height);
+    } else {
+      this.root = node;
+    }
+    return node;
+  }
+
+  private endOfFlow({ kind, start }: Frame): number {
+    const { value } = this.source;
+    const [opener, closer] = kind === 'mapping' ? '{}' : '[]';
+    let at = this.skipBlanks(this.cursor);
+    if (value[at] === ',') at = this.skipBlanks(at + 1);
+    return value[start] === opener && value[at] === closer ? at + 1 : this.cursor;
+  }
+
+  private skipBlanks(from: number): number {
+    BLANKS_AND_COMMENTS.lastIndex = from;
+    return BLANKS_AND_COMMENTS.test(this.source.value) ? BLANKS_AND_COMMENTS.lastIndex : from;
+  }
+}
+
+function pairUp(children: readonly Node[]): Entry[] {
+  const entries: Entry[] = [];
+  for (let index = 0; index + 1 < children.length; index += 2) {
+    const key = children[index] as Node;
+    entries.push({ key, name: key.kind === 'scalar' ? key.value : '', value: children[index + 1] as Node });
+  }
+  return entries;
+}
+
+/** The last duplicate wins; own keys beat merged ones, and an earlier merge beats a later one. */
+function resolveEntries(written: readonly Entry[]): { entries: readonly Entry[]; open: boolean } {
+  const byName = new Map<string, Entry>();
+  const merged: Node[] = [];
+  let open = false;
+  for (const entry of written) {
+    if (entry.name === '<<')
+      merged.push(...(entry.value.kind === 'sequence' ? entry.value.items : [entry.value]));
+    else if (hasHole(entry.name)) open = true;
+    else byName.set(entry.name, entry);
+  }
+  if (byName.size === written.length) return { entries: written, open };
+  for (const mapping of merged) {
+    open ||= mapping.kind !== 'mapping' || mapping.open;
+    for (const entry of mapping.kind === 'mapping' ? mapping.entries : []) {
+      if (!byName.has(entry.name)) byName.set(entry.name, entry);
+    }
+  }
+  return { entries: [...byName.values()], open };
+}
+
+/** Finds a block scalar's `|` or `>` from the start of its text, and trims blank lines from its end. */
+export function blockScalarExtent(
+  source: string,
+  searchFrom: number,
+  bodyStart: number,
+  bodyEnd: number,
+): Extent {
+  const lead = source.slice(searchFrom, bodyStart).replace(/#.*/g, (comment) => ' '.repeat(comment.length));
+  const header = /[|>][-+\d]*(?=\s*$)/.exec(lead);
+  const start = searchFrom + (header?.index ?? 0);
+  const body = source.slice(bodyStart, bodyEnd);
+  const lastVisible = body.trimEnd().length;
+  if (lastVisible === 0) return { start, end: start + (header?.[0].length ?? 0) };
+  const lastLineEnd = body.indexOf('\n', lastVisible);
+  return { start, end: bodyStart + (lastLineEnd < 0 ? body.length : lastLineEnd) };
+}
