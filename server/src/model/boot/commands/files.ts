@@ -1,0 +1,132 @@
+import { posix } from 'node:path';
+import { Arguments } from '../../../syntax/shell/arguments';
+import type { Word } from '../../../syntax/shell/types';
+import type { Effect, EffectOf } from '../effects';
+import type { Command } from '../step';
+import { pathTarget, type EffectReader, type EffectReaders, type WrittenFiles } from './reader';
+
+const WELL_KNOWN_DIRECTORY = /\/s?bin$|\.d$|^\/(?:tmp|opt|root|etc)$/;
+
+function removals(command: Command, paths: readonly Word[], reach: EffectOf<'remove'>['reach']): Effect[] {
+  return paths.map(({ text }) => ({ type: 'remove', ...pathTarget(command, text), reach }));
+}
+
+function reads(command: Command, paths: readonly Word[]): Effect[] {
+  return paths.map(({ text }) => ({ type: 'read', ...pathTarget(command, text) }));
+}
+
+function copies(
+  command: Command,
+  files: WrittenFiles,
+  args: Arguments,
+): { sources: Word[]; writes: Effect[] } {
+  const directory = args.find('-t', '--target-directory')?.value;
+  const sources = directory ? args.operands : args.operands.slice(0, -1);
+  const destination = directory ?? args.operands.at(-1)?.text;
+  if (!destination) return { sources, writes: [] };
+  const target = pathTarget(command, destination);
+  const intoDirectory =
+    directory !== undefined ||
+    sources.length > 1 ||
+    destination.value.endsWith('/') ||
+    WELL_KNOWN_DIRECTORY.test(target.path);
+  const writes = sources.map((source): Effect => {
+    const copyOf = pathTarget(command, source.text).path;
+    const path = intoDirectory ? posix.join(target.path, posix.basename(copyOf)) : target.path;
+    const content = copyOf === '/dev/stdin' ? command.stdin : files.contentOf(copyOf);
+    return { type: 'write', ...target, path, content, append: false, copyOf };
+  });
+  return { sources, writes };
+}
+
+const copy: EffectReader = (command, files) => {
+  const args = new Arguments(command.args, command.name === 'install' ? ['-t', '-m', '-o', '-g'] : ['-t']);
+  if (command.name === 'install' && args.has('-d', '--directory')) return [];
+  const { sources, writes } = copies(command, files, args);
+  if (command.name === 'mv') return [...writes, ...removals(command, sources, 'all')];
+  return command.name === 'ln' ? writes : [...reads(command, sources), ...writes];
+};
+
+const sed: EffectReader = (command) => {
+  const inPlace = command.args.some(({ value }) => /^(?:-[Ernsz]*i|--in-place)/.test(value));
+  const withoutSuffix = command.args.filter(({ value }) => !/^-[Ernsz]*i/.test(value));
+  const args = new Arguments(withoutSuffix, ['-e', '-f', '--expression', '--file']);
+  const hasScriptOption = args.has('-e', '-f', '--expression', '--file');
+  const scripts = hasScriptOption
+    ? args.values('-e', '--expression')
+    : args.operands.slice(0, 1).map(({ text }) => text);
+  const paths = args.operands.slice(hasScriptOption ? 0 : 1);
+  if (!inPlace) return reads(command, paths);
+  return paths.map(({ text }) => ({ type: 'edit', ...pathTarget(command, text), scripts }));
+};
+
+const find: EffectReader = (command) => {
+  const values = command.args.map(({ value }) => value);
+  const deletes = values.includes('-delete') || values.includes('rm') || values.includes('rmdir');
+  const onlyFiles = values[values.indexOf('-type') + 1] === 'f';
+  const firstTest = values.findIndex((value) => /^[-(!]/.test(value));
+  const nameTest = values.indexOf('-name');
+  const name = nameTest < 0 ? '*' : (values[nameTest + 1] ?? '*');
+  if (!deletes) return [];
+  return command.args.slice(0, firstTest).map(({ text }) => {
+    const target = pathTarget(command, text);
+    const isEntryItself = posix.basename(target.path) === name;
+    const path = isEntryItself ? target.path : posix.join(target.path, name);
+    return { type: 'remove', ...target, path, reach: onlyFiles ? 'files' : 'all' };
+  });
+};
+
+const download: EffectReader = (command) => {
+  const option = command.name === 'curl' ? ['-o', '--output'] : ['-O', '--output-document'];
+  return new Arguments(command.args, option)
+    .values(...option)
+    .filter(({ value }) => value !== '-' && !value.startsWith('/dev/'))
+    .map((at) => ({ type: 'write', ...pathTarget(command, at), content: undefined, append: false }));
+};
+
+export const fileCommands: EffectReaders = {
+  rm(command) {
+    const args = new Arguments(command.args);
+    if (args.has('-r', '-R', '--recursive')) return removals(command, args.operands, 'all');
+    return removals(command, args.operands, args.has('-d', '--dir') ? 'empty-directories' : 'files');
+  },
+  rmdir: (command) => removals(command, new Arguments(command.args).operands, 'empty-directories'),
+  find,
+  cp: copy,
+  mv: copy,
+  ln: copy,
+  install: copy,
+  sed,
+  curl: download,
+  wget: download,
+  cat: (command) => reads(command, new Arguments(command.args).operands),
+  grep: (command) => reads(command, new Arguments(command.args).operands.slice(1)),
+  tee(command) {
+    const args = new Arguments(command.args);
+    const append = args.has('-a', '--append');
+    return args.operands
+      .filter(({ value }) => !value.startsWith('/dev/'))
+      .map(({ text }) => ({ type: 'write', ...pathTarget(command, text), content: command.stdin, append }));
+  },
+  chmod(command) {
+    const recursive = command.args.some(({ value }) => /^(?:-[cfv]*R|--recursive)/.test(value));
+    const [mode, ...paths] = command.args.filter(({ value }) => !/^(?:-[Rcfv]+$|--)/.test(value));
+    return paths.map(({ text }) => ({
+      type: 'chmod',
+      ...pathTarget(command, text),
+      mode: mode?.value ?? '',
+      recursive,
+    }));
+  },
+  chown(command) {
+    const args = new Arguments(command.args);
+    const recursive = args.has('-R', '--recursive');
+    const [owner, ...paths] = args.operands;
+    return paths.map(({ text }) => ({
+      type: 'chown',
+      ...pathTarget(command, text),
+      owner: owner?.value ?? '',
+      recursive,
+    }));
+  },
+};

@@ -1,0 +1,23 @@
+import type { Effect } from '../effects';
+import type { Command } from '../step';
+import { diskCommands, makeFilesystem } from './disks';
+import { fileCommands } from './files';
+import { redirectEffects } from './output';
+import { packageCommands } from './packages';
+import type { WrittenFiles } from './reader';
+import { systemCommands } from './system';
+
+const READERS = new Map(
+  Object.entries({
+    ...fileCommands,
+    ...diskCommands,
+    ...packageCommands,
+    ...systemCommands,
+  }),
+);
+
+export function effectsOf(command: Command, files: WrittenFiles): Effect[] {
+  const name = command.name ?? '';
+  const reader = name.startsWith('mkfs.') ? makeFilesystem : READERS.get(name);
+  return [...(reader?.(command, files) ?? []), ...redirectEffects(command, files)];
+}

@@ -1,0 +1,78 @@
+import { Arguments } from '../../../syntax/shell/arguments';
+import type { Word } from '../../../syntax/shell/types';
+import { rewrite, TextBuilder } from '../../../text/builder';
+import { escaping } from '../../../text/encoders';
+import type { Text } from '../../../text/text';
+import type { Effect } from '../effects';
+import type { Command } from '../step';
+import { pathTarget, placeOfCommand, type WrittenFiles } from './reader';
+
+/** What a command prints, for the few that only pass text on. */
+export function outputOf(command: Command, files: WrittenFiles): Text | undefined {
+  switch (command.name) {
+    case 'echo':
+      return echoed(command);
+    case 'printf':
+      return printed(command.args);
+    case 'tee':
+    case 'envsubst':
+      return command.stdin;
+    case 'cat': {
+      const [file, ...others] = new Arguments(command.args).operands.filter(({ value }) => value !== '-');
+      if (others.length > 0) return undefined;
+      return file ? files.contentOf(pathTarget(command, file.text).path) : command.stdin;
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The files that `>` and `>>` write. */
+export function redirectEffects(command: Command, files: WrittenFiles): Effect[] {
+  return command.syntax.redirects.flatMap(({ operator, descriptor, target, inherited }): Effect[] => {
+    if (!target || target.value.startsWith('/dev/')) return [];
+    if (operator === '<') return [{ type: 'read', ...pathTarget(command, target.text) }];
+    if (!['>', '>>', '>|', '&>', '&>>'].includes(operator) || (descriptor ?? 1) !== 1) return [];
+    if (inherited && command.syntax.pipedTo) return [];
+    const append = inherited || operator.endsWith('>>');
+    return [
+      { type: 'write', ...pathTarget(command, target.text), content: outputOf(command, files), append },
+    ];
+  });
+}
+
+function echoed(command: Command): Text {
+  const first = command.args.findIndex(({ value }) => !/^-[neE]+$/.test(value));
+  const words = first < 0 ? [] : command.args.slice(first);
+  const line = new TextBuilder(placeOfCommand(command));
+  for (const word of words) {
+    const { source } = word;
+    line.copy(withNewlines(word.text)).substitute(word === words.at(-1) ? '\n' : ' ', source, source.length);
+  }
+  return line.build();
+}
+
+function printed([format, ...values]: readonly Word[]): Text | undefined {
+  if (!format) return undefined;
+  const pieces = withNewlines(format.text).split('%s');
+  const output = new TextBuilder(format.text);
+  const remaining = [...values];
+  do {
+    pieces.forEach((piece, index) => {
+      const value = index === 0 ? undefined : remaining.shift();
+      if (value) output.copy(value.text);
+      output.copy(piece);
+    });
+  } while (remaining.length > 0 && pieces.length > 1);
+  return output.build();
+}
+
+function withNewlines(text: Text): Text {
+  if (!text.value.includes('\\n')) return text;
+  return rewrite(
+    text,
+    /\\n/g,
+    () => '\n',
+    escaping((insert) => insert.replaceAll('\n', '\\n')),
+  );
+}

@@ -1,0 +1,93 @@
+import { posix } from 'node:path';
+import { Arguments } from '../../../syntax/shell/arguments';
+import type { Word } from '../../../syntax/shell/types';
+import { hasHole, knownPrefix } from '../../../text/holes';
+import type { Text } from '../../../text/text';
+import type { Effect } from '../effects';
+import type { Command } from '../step';
+import { placeOfCommand, type EffectReader, type EffectReaders } from './reader';
+
+const APT_VALUED = ['-o', '-t', '-c', '--option', '--target-release', '--config-file'];
+const RPM_VALUED = [
+  ...['-c', '-d', '-e', '-x', '--config', '--exclude', '--enablerepo', '--disablerepo'],
+  ...['--disableexcludes', '--setopt', '--releasever', '--installroot', '--repo'],
+];
+
+/** Each package manager with a verb, and its options that take a value. */
+const MANAGERS = new Map<string, readonly string[]>([
+  ['apt', APT_VALUED],
+  ['apt-get', APT_VALUED],
+  ['aptitude', APT_VALUED],
+  ['dnf', RPM_VALUED],
+  ['microdnf', RPM_VALUED],
+  ['tdnf', RPM_VALUED],
+  ['yum', RPM_VALUED],
+  ['zypper', ['-r', '--repo', '--from']],
+  ['apk', ['-X', '--repository']],
+  ['snap', ['--channel']],
+  ['amazon-linux-extras', []],
+  ['rpm-ostree', []],
+]);
+
+const INSTALL_VERBS = ['install', 'reinstall', 'localinstall', 'in', 'add'];
+
+export interface PackageCall {
+  readonly manager: string;
+  readonly verb: Word;
+  readonly packages: readonly Word[];
+  readonly args: Arguments;
+}
+
+export function packageCall({ name, args: words }: Command): PackageCall | undefined {
+  const valued = MANAGERS.get(name ?? '');
+  if (!valued || name === undefined) return undefined;
+  const args = new Arguments(words, valued);
+  // A variable before the verb holds options.
+  const verbIndex = args.operands.findIndex(({ value }) => !hasHole(value));
+  const verb = args.operands[verbIndex];
+  return verb && { manager: name, verb, packages: args.operands.slice(verbIndex + 1), args };
+}
+
+/** Reads `name`, `name=1.2`, `name-1.2` and `./name_1.2_amd64.deb`. */
+export function installEffect(at: Text, manager: string): Extract<Effect, { type: 'install' }> {
+  const file = /\.(?:deb|rpm)$/.test(at.value) ? posix.basename(at.value).replace(/\.\w+$/, '') : at.value;
+  const [, name = file, version] = /^(.+?)(?:[=_]|-(?=[\d\P{ASCII}]))(.*)$/u.exec(file) ?? [];
+  const unknown = knownPrefix(name) === '' || name.startsWith('*');
+  return { type: 'install', at, name: name.replace(/[*:/].*/, ''), version, manager, unknown };
+}
+
+const manage: EffectReader = (command) => {
+  const call = packageCall(command);
+  const at = placeOfCommand(command);
+  const manager = command.name ?? '';
+  const unknownInstall: Effect = {
+    type: 'install',
+    at,
+    name: '',
+    version: undefined,
+    manager,
+    unknown: true,
+  };
+  if (!call) return command.args.some(({ value }) => hasHole(value)) ? [unknownInstall] : [];
+  if (call.verb.value === 'update' && manager.startsWith('apt')) return [{ type: 'refresh', at, manager }];
+  if (!INSTALL_VERBS.includes(call.verb.value)) return [];
+  if (command.wrappers.some(({ name }) => name === 'xargs')) return [unknownInstall];
+  return call.packages.map(({ text }) => installEffect(text, manager));
+};
+
+/** For the managers whose verb is an option. */
+function installsWith(...options: readonly string[]): EffectReader {
+  return (command) => {
+    const args = new Arguments(command.args);
+    return args.has(...options)
+      ? args.operands.map(({ text }) => installEffect(text, command.name ?? ''))
+      : [];
+  };
+}
+
+export const packageCommands: EffectReaders = {
+  ...Object.fromEntries([...MANAGERS.keys()].map((name) => [name, manage])),
+  dpkg: installsWith('-i', '--install'),
+  rpm: installsWith('-i', '-U', '--install', '--upgrade'),
+  pacman: installsWith('-S', '-U', '--sync'),
+};

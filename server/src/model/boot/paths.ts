@@ -1,0 +1,21 @@
+import { posix } from 'node:path';
+import { conceal, hasHole, knownPrefix } from '../../text/holes';
+
+/** An absolute path with no trailing slash. It starts with a hole if the directory that it is in is unknown. */
+export function absolutePath(path: string, directory: string | undefined = '/'): string {
+  const isRooted = path.startsWith('/') || path.startsWith('~') || isUnknownPath(path);
+  const full = posix.normalize(isRooted ? path : `${directory}/${path}`);
+  return full.length > 1 && full.endsWith('/') ? full.slice(0, -1) : full;
+}
+
+export const UNKNOWN_DIRECTORY = conceal('$PWD');
+
+/** Not even its first directory is known. */
+export function isUnknownPath(path: string): boolean {
+  return hasHole(path) && knownPrefix(path).length <= 1;
+}
+
+/** Compares whole segments: `/var/lib/etcddisk` is not inside `/var/lib/etcd`. */
+export function isInside(path: string, directory: string): boolean {
+  return path === directory || path.startsWith(directory === '/' ? '/' : `${directory}/`);
+}

@@ -1,0 +1,152 @@
+import { LIMITS } from '../../facts/limits';
+import { parseShell } from '../../syntax/shell/parse';
+import type { SimpleCommand } from '../../syntax/shell/types';
+import { reveal } from '../../text/holes';
+import { lineEnd } from '../../text/lines';
+import type { Text } from '../../text/text';
+import type { CommandList } from './command-list';
+import { effectsOf } from './commands/index';
+import { outputOf } from './commands/output';
+import { pathTarget, placeOfCommand } from './commands/reader';
+import type { Effect } from './effects';
+import { launchOf, unitLaunch, type Launch } from './launches';
+import type { Recorder } from './recorder';
+import type { ShellState } from './shell-state';
+import type { Command, CommandStep, Script } from './step';
+import { programName, unwrap } from './wrappers';
+
+/** Bounds on scripts and functions that call themselves, or each other many times over. */
+const DEEPEST_CALL = 16;
+const MOST_RUNS = 4;
+const MOST_STEPS = 200_000;
+
+interface Frame {
+  readonly script: Script;
+  readonly state: ShellState;
+  readonly functionCall: CommandStep | undefined;
+  readonly depth: number;
+}
+
+/** Turns shell into steps, following functions and the scripts that the plan itself writes. */
+export class Runner {
+  private readonly runs = new Map<object, number>();
+  private readonly commands = new Map<SimpleCommand, Command>();
+
+  constructor(private readonly recorder: Recorder) {}
+
+  runList(list: CommandList, shell: Script['shell'], state: ShellState): void {
+    if (this.fits(list.script.text)) this.run({ syntax: list.script, shell, kind: 'list', list }, state, 0);
+  }
+
+  runPart(text: Text, shell: Script['shell'], state: ShellState): void {
+    if (this.fits(text)) this.run({ syntax: parseShell(text), shell, kind: 'part' }, state, 0);
+  }
+
+  private fits(text: Text): boolean {
+    if (text.length <= LIMITS.scriptSize) return true;
+    this.recorder.exceeded.push({
+      limit: 'scriptSize',
+      at: text.slice(0, Math.min(lineEnd(text.value, 0), 80)),
+    });
+    return false;
+  }
+
+  private run(script: Script, state: ShellState, depth: number): void {
+    this.recorder.scripts.push(script);
+    for (const [name, body] of script.syntax.functions) state.functions.set(name, body);
+    for (const syntax of script.syntax.commands)
+      this.execute(syntax, { script, state, functionCall: undefined, depth });
+  }
+
+  private execute(syntax: SimpleCommand, frame: Frame): void {
+    const { recorder } = this;
+    const { state } = frame;
+    const command = this.commandOf(syntax, frame);
+    const at = placeOfCommand(command);
+    const body = state.functions.get(command.nameWord?.value ?? '');
+    const effects: Effect[] = body ? [] : [...effectsOf(command, recorder), ...state.apply(command)];
+    const launch = body ? undefined : (launchOf(command, recorder) ?? this.startedUnit(effects));
+    if (launch && 'why' in launch) effects.push({ type: 'opaque', at, why: launch.why });
+    const step = recorder.add({ at, effects, command });
+
+    if (body && this.mayEnter(body, frame)) {
+      for (const inner of body) this.execute(inner, { ...frame, functionCall: step, depth: frame.depth + 1 });
+    } else if (launch && 'text' in launch && this.mayEnter(launch.text, frame) && this.fits(launch.text)) {
+      const { text, shell, kind, errexit = false } = launch;
+      const inner = kind === 'sourced' ? state : state.child(errexit);
+      this.run({ syntax: parseShell(text), shell, kind, caller: step }, inner, frame.depth + 1);
+    }
+  }
+
+  private mayEnter(code: object, { depth }: Frame): boolean {
+    const runs = (this.runs.get(code) ?? 0) + 1;
+    this.runs.set(code, runs);
+    return runs <= MOST_RUNS && depth < DEEPEST_CALL && this.recorder.stepCount < MOST_STEPS;
+  }
+
+  private startedUnit(effects: readonly Effect[]): Launch | undefined {
+    for (const effect of effects) {
+      const launch =
+        effect.type === 'service' &&
+        effect.action.endsWith('start') &&
+        unitLaunch(effect.unit, this.recorder);
+      if (launch) return launch;
+    }
+    return undefined;
+  }
+
+  private commandOf(written: SimpleCommand, { script, state, functionCall }: Frame): Command {
+    const syntax = withVariables(written, state);
+    const { words, wrappers, environment } = unwrap(syntax.keyword ? [] : syntax.words, (name) =>
+      runsItsArguments(state.functions.get(name)),
+    );
+    const [nameWord, ...args] = words;
+    for (const { name, value } of nameWord ? syntax.assignments : []) {
+      if (value) environment.set(name, value.resolve(state.variables).text);
+    }
+    const pipedFrom = syntax.pipedFrom && this.commands.get(syntax.pipedFrom);
+    const { directory, errexit } = state;
+    const unread: Command = {
+      name: syntax.keyword ?? programName(nameWord),
+      nameWord,
+      args: syntax.keyword ? syntax.words : args,
+      wrappers,
+      environment,
+      syntax,
+      script,
+      functionCall,
+      stdin: undefined,
+      pipedFrom,
+      directory,
+      errexit,
+    };
+    const stdin = this.inputOf(unread);
+    const command = stdin ? { ...unread, stdin } : unread;
+    if (syntax.pipedTo) this.commands.set(written, command);
+    return command;
+  }
+
+  private inputOf(command: Command): Text | undefined {
+    const input = command.syntax.redirects.findLast(({ operator }) => /^<+-?$/.test(operator));
+    if (!input?.target) return command.pipedFrom && outputOf(command.pipedFrom, this.recorder);
+    const { text } = input.target;
+    return input.operator === '<' ? this.recorder.contentOf(pathTarget(command, text).path) : text;
+  }
+}
+
+/** The same command if no known variable is in it, so that guards and pipes still point at it. */
+function withVariables(syntax: SimpleCommand, { variables }: ShellState): SimpleCommand {
+  const words = syntax.words.map((word) => word.resolve(variables));
+  const redirects = syntax.redirects.map((redirect) => ({
+    ...redirect,
+    target: redirect.target?.resolve(variables),
+  }));
+  const isUnchanged =
+    words.every((word, index) => word === syntax.words[index]) &&
+    redirects.every(({ target }, index) => target === syntax.redirects[index]?.target);
+  return isUnchanged ? syntax : { ...syntax, words, redirects };
+}
+
+function runsItsArguments(body: readonly SimpleCommand[] | undefined): boolean {
+  return body?.some(({ words: [name] }) => name && /^\$\{?[@*]\}?$/.test(reveal(name.value))) ?? false;
+}

@@ -1,0 +1,84 @@
+import { Arguments } from '../../syntax/shell/arguments';
+import type { SimpleCommand, Variables } from '../../syntax/shell/types';
+import { pathTarget } from './commands/reader';
+import type { Effect } from './effects';
+import type { Command } from './step';
+
+const DECLARATIONS = ['export', 'declare', 'typeset', 'local', 'readonly'];
+/** Keeps `A=$A$A` from doubling without end. */
+const LONGEST_VALUE = 1024;
+
+/** What one shell process remembers from command to command. Only literal assignments are followed. */
+export class ShellState {
+  directory: string | undefined = '/';
+  readonly functions = new Map<string, readonly SimpleCommand[]>();
+  private readonly values = new Map<string, string>();
+  private readonly exported = new Set<string>();
+
+  constructor(public errexit = false) {}
+
+  readonly variables: Variables = (name) => this.values.get(name);
+
+  /** The state of a shell that this one starts. */
+  child(errexit: boolean): ShellState {
+    const child = new ShellState(errexit);
+    child.directory = this.directory;
+    for (const name of this.exported) {
+      const value = this.values.get(name);
+      child.exported.add(name);
+      if (value !== undefined) child.values.set(name, value);
+    }
+    return child;
+  }
+
+  /** Takes in a command, and returns the variables that it sets. */
+  apply(command: Command): Effect[] {
+    const { name, args, syntax, nameWord } = command;
+    if (name === 'set' && !syntax.inSubshell) this.setOptions(args.map(({ value }) => value));
+    if (name === 'cd' || name === 'pushd' || name === 'popd') this.changeDirectory(command);
+    if (name === 'read' || name === 'unset') for (const { value } of args) this.values.delete(value);
+    const declares = DECLARATIONS.includes(name ?? '');
+    return declares || !nameWord || syntax.keyword ? this.assign(command) : [];
+  }
+
+  private setOptions(words: readonly string[]): void {
+    words.forEach((word, index) => {
+      const namesErrexit = /^[-+][a-z]*o$/.test(word) && words[index + 1] === 'errexit';
+      if (namesErrexit || /^[-+][a-zA-Z]*e/.test(word)) this.errexit = word.startsWith('-');
+    });
+  }
+
+  private changeDirectory(command: Command): void {
+    const [target] = new Arguments(command.args).operands;
+    const isCertain = target && target.value !== '-' && !command.syntax.inSubstitution;
+    if (isCertain) this.directory = pathTarget(command, target.text).path;
+    else if (!command.syntax.inSubstitution) this.directory = undefined;
+  }
+
+  private assign({ name, args, syntax }: Command): Effect[] {
+    const exports = name === 'export' || args.some(({ value }) => /^-\w*x/.test(value));
+    const mayNotRun =
+      syntax.inLoop ||
+      syntax.inSubshell ||
+      syntax.guard?.kind === 'test' ||
+      syntax.guard?.onSuccess === false;
+    const effects: Effect[] = [];
+    for (const assignment of syntax.assignments) {
+      const value = assignment.value?.resolve(this.variables);
+      const isOneWord =
+        value !== undefined && /^\S+$/.test(value.value) && value.value.length <= LONGEST_VALUE;
+      if (isOneWord && !mayNotRun) this.values.set(assignment.name, value.value);
+      else this.values.delete(assignment.name);
+      if (exports) this.exported.add(assignment.name);
+      const exported = this.exported.has(assignment.name);
+      effects.push({ type: 'variable', at: assignment.at, name: assignment.name, value, exported });
+    }
+    for (const word of exports ? args : []) {
+      const [variable] = /^[A-Za-z_]\w*/.exec(word.value) ?? [];
+      if (variable === undefined) continue;
+      this.exported.add(variable);
+      effects.push({ type: 'variable', at: word.source, name: variable, value: undefined, exported: true });
+    }
+    return effects;
+  }
+}

@@ -1,0 +1,87 @@
+import type { ShellScript, SimpleCommand, Word } from '../../syntax/shell/types';
+import type { Node } from '../../syntax/yaml/nodes';
+import type { Text } from '../../text/text';
+import type { CommandList } from './command-list';
+import type { Effect } from './effects';
+
+/** In the order in which cloud-init goes through them. Cluster API's commands and kubeadm are all `runcmd`. */
+export type Phase =
+  | 'bootcmd'
+  | 'write_files'
+  | 'disks'
+  | 'mounts'
+  | 'users'
+  | 'package-sources'
+  | 'packages'
+  | 'deferred-files'
+  | 'runcmd'
+  | 'power_state';
+
+export interface Script {
+  readonly syntax: ShellScript;
+  /** `sh` is whatever `/bin/sh` is on the image. */
+  readonly shell: 'sh' | 'bash';
+  /** A joined command list, a user-data part, a `-c` string or standard input, a file that is run or sourced. */
+  readonly kind: 'list' | 'part' | 'inline' | 'file' | 'sourced';
+  readonly list?: CommandList;
+  /** The step that starts it. */
+  readonly caller?: CommandStep;
+}
+
+export interface Wrapper {
+  readonly name: string;
+  /** Its own arguments, up to the command that it runs. */
+  readonly args: readonly Word[];
+}
+
+/** A simple command with `sudo`, `env` and the like peeled off, and literal variables filled in. */
+export interface Command {
+  /** The program without its directory; absent if unknown, and for a line that only assigns or redirects. */
+  readonly name: string | undefined;
+  readonly nameWord: Word | undefined;
+  readonly args: readonly Word[];
+  /** Outermost first. A function that runs its arguments, such as `retry`, counts as one. */
+  readonly wrappers: readonly Wrapper[];
+  /** Variables set for this command alone. */
+  readonly environment: ReadonlyMap<string, Text>;
+  /** Redirections, pipes, guards and the place in the script. */
+  readonly syntax: SimpleCommand;
+  readonly script: Script;
+  /** The call of the function whose body it is in. */
+  readonly functionCall: CommandStep | undefined;
+  /** A heredoc, or what `echo` pipes into it. */
+  readonly stdin: Text | undefined;
+  readonly pipedFrom: Command | undefined;
+  /** The working directory, if known. */
+  readonly directory: string | undefined;
+  /** `set -e` is in force. */
+  readonly errexit: boolean;
+}
+
+export interface Step {
+  /** Its place in the plan. */
+  readonly index: number;
+  readonly phase: Phase;
+  /** The command's name, or the value that declares the step. */
+  readonly at: Text;
+  readonly effects: readonly Effect[];
+  readonly command?: Command;
+  /** The YAML that declares a step that is not a command. */
+  readonly node?: Node;
+  /** Cluster API's own kubeadm call, which is written nowhere. */
+  readonly implicit?: boolean;
+}
+
+export interface CommandStep extends Step {
+  readonly command: Command;
+}
+
+export function isCommandStep(step: Step): step is CommandStep {
+  return step.command !== undefined;
+}
+
+/** The step, then each call that led to it, out to the command list or the user-data script. */
+export function callChain(step: CommandStep): CommandStep[] {
+  const caller = step.command.functionCall ?? step.command.script.caller;
+  return caller ? [step, ...callChain(caller)] : [step];
+}

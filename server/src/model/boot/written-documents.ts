@@ -1,0 +1,23 @@
+import type { YamlDocument } from '../../syntax/yaml/nodes';
+import { parseYaml } from '../../syntax/yaml/parse';
+import { memoize } from '../../text/lazy';
+import { resourceOf, type Resource } from '../resource';
+import type { BootPlan, Occurrence } from './plan';
+
+export interface WrittenDocument extends Occurrence<'write'> {
+  readonly document: YamlDocument;
+  readonly resource: Resource;
+}
+
+/** The configuration documents of kubeadm, the kubelet and kube-proxy that a plan writes, by any means. */
+export const writtenDocuments = memoize((plan: BootPlan): WrittenDocument[] =>
+  plan.effects('write').flatMap((write) => {
+    const { content } = write.effect;
+    if (!content || !/(?:kubeadm|kubelet\.config|kubeproxy\.config)\.k8s\.io\//.test(content.value))
+      return [];
+    return parseYaml(content).flatMap((document) => {
+      const resource = document.error ? undefined : resourceOf(document.root);
+      return resource ? [{ ...write, document, resource }] : [];
+    });
+  }),
+);

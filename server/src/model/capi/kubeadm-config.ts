@@ -1,0 +1,56 @@
+import { impliedMapping } from '../../syntax/yaml/compose';
+import type { Mapping, Node, Scalar } from '../../syntax/yaml/nodes';
+import { get, isAbsent, mappingAt } from '../../syntax/yaml/read';
+import type { Resource } from '../resource';
+import type { AppliedPatch } from './class-patches';
+
+export type Role = 'control-plane' | 'worker' | 'unknown';
+
+/** A KubeadmConfig's spec in any of its wrappers, with what the objects that use it say about its machines. */
+export interface KubeadmConfig {
+  /** With kustomize's and the ClusterClass's patches applied. */
+  readonly spec: Mapping;
+  /** The wrapper. A fragment has none. */
+  readonly resource: Resource | undefined;
+  readonly role: Role;
+  /** More of the spec is somewhere we cannot see. */
+  readonly partial: boolean;
+  /** What makes machines from it: a KubeadmControlPlane, MachineDeployment, Machine, ClusterClass and so on. */
+  readonly owner?: Resource;
+  /** The machine template, patched too, if the reference to it resolves. */
+  readonly infrastructure?: { readonly reference: Node; readonly resource: Resource | undefined } | undefined;
+  /** The Kubernetes version as written; it may be templated. */
+  readonly version?: Scalar | undefined;
+  readonly replicas?: Node | undefined;
+  /** The ClusterClass operations that made `spec` and the machine template, in order. */
+  readonly patches: readonly AppliedPatch[];
+}
+
+/** Where each wrapper keeps the spec. */
+export const SPEC_PATHS: Readonly<Record<string, readonly string[] | undefined>> = {
+  KubeadmConfig: ['spec'],
+  KubeadmConfigTemplate: ['spec', 'template', 'spec'],
+  KubeadmControlPlane: ['spec', 'kubeadmConfigSpec'],
+  KubeadmControlPlaneTemplate: ['spec', 'template', 'spec', 'kubeadmConfigSpec'],
+};
+
+/** The configuration that a wrapper gives by itself. */
+export function kubeadmConfigOf(resource: Resource): KubeadmConfig {
+  const path = SPEC_PATHS[resource.kind] ?? [];
+  const spec =
+    mappingAt(resource.root, ...path) ??
+    impliedMapping(get(resource.root, 'kind') ?? resource.root, !isAbsent(resource.root, ...path));
+  return { spec, resource, role: roleOf(resource.kind, spec), partial: resource.partial, patches: [] };
+}
+
+export function fragmentConfig(spec: Mapping): KubeadmConfig {
+  return { spec, resource: undefined, role: 'unknown', partial: true, patches: [] };
+}
+
+function roleOf(kind: string, spec: Mapping): Role {
+  if (kind === 'KubeadmConfigTemplate') return 'worker';
+  if (kind !== 'KubeadmConfig') return 'control-plane';
+  const marks = [['initConfiguration'], ['clusterConfiguration'], ['joinConfiguration', 'controlPlane']];
+  if (marks.some((path) => get(spec, ...path))) return 'control-plane';
+  return get(spec, 'joinConfiguration') && !spec.open ? 'worker' : 'unknown';
+}

@@ -1,0 +1,152 @@
+/** Follows Cluster API's references from the objects that make machines to their configurations. */
+import { applyOperation, impliedMapping, openUp } from '../../syntax/yaml/compose';
+import type { Node, Scalar } from '../../syntax/yaml/nodes';
+import { get, itemsOf, mappingAt, nameAt, scalarAt, stringAt } from '../../syntax/yaml/read';
+import { referenceAt, resolved, type Cluster } from '../cluster';
+import type { Resource } from '../resource';
+import { applyClassPatches, operationsOf, type ClassSlot, type PatchedTemplate } from './class-patches';
+import { fragmentConfig, kubeadmConfigOf, SPEC_PATHS, type KubeadmConfig } from './kubeadm-config';
+
+export const MACHINE_OWNER_KINDS = [
+  'KubeadmControlPlane',
+  'MachineDeployment',
+  'MachineSet',
+  'MachinePool',
+  'Machine',
+  'ClusterClass',
+];
+
+/** A configuration, and the wrapper that it was made from, as the index holds it. */
+export interface MachineGroup {
+  readonly config: KubeadmConfig;
+  readonly template: Resource | undefined;
+}
+
+export function machineGroupsOf(owner: Resource, cluster: Cluster): MachineGroup[] {
+  if (owner.kind === 'ClusterClass') return classGroups(owner, cluster);
+  const spec = get(owner.root, 'spec');
+  const replicas = get(spec, 'replicas');
+  if (owner.kind === 'KubeadmControlPlane') {
+    const machine = get(spec, 'machineTemplate');
+    const reference = get(machine, 'spec', 'infrastructureRef') ?? get(machine, 'infrastructureRef');
+    const infrastructure = infrastructureOf(owner, reference, cluster);
+    const version = scalarAt(spec, 'version');
+    return [
+      { template: owner, config: { ...kubeadmConfigOf(owner), owner, infrastructure, version, replicas } },
+    ];
+  }
+  const machine = owner.kind === 'Machine' ? spec : get(spec, 'template', 'spec');
+  const template = follow(owner, get(machine, 'bootstrap', 'configRef'), cluster);
+  if (!template || !SPEC_PATHS[template.kind]) return [];
+  const config = kubeadmConfigOf(template);
+  const infrastructure = infrastructureOf(owner, get(machine, 'infrastructureRef'), cluster);
+  const isControlPlane =
+    get(owner.root, 'metadata', 'labels', 'cluster.x-k8s.io/control-plane') !== undefined;
+  const ownRole = owner.kind === 'Machine' ? config.role : 'worker';
+  const role = isControlPlane ? 'control-plane' : ownRole;
+  const version = scalarAt(machine, 'version');
+  return [{ template, config: { ...config, role, owner, infrastructure, version, replicas } }];
+}
+
+function follow(from: Resource, reference: Node | undefined, cluster: Cluster): Resource | undefined {
+  return reference && resolved(cluster.resolve(from, referenceAt(reference)));
+}
+
+function infrastructureOf(
+  owner: Resource,
+  reference: Node | undefined,
+  cluster: Cluster,
+): KubeadmConfig['infrastructure'] {
+  return reference && { reference, resource: follow(owner, reference, cluster) };
+}
+
+interface ClassMember {
+  readonly slot: ClassSlot;
+  readonly bootstrap: Node | undefined;
+  readonly infrastructure: Node | undefined;
+}
+
+function membersOf(clusterClass: Resource): ClassMember[] {
+  const referenceIn = (node: Node | undefined): Node | undefined =>
+    get(node, 'templateRef') ?? get(node, 'ref');
+  const spec = get(clusterClass.root, 'spec');
+  const controlPlane = get(spec, 'controlPlane');
+  const workers = (key: string, kind: 'machineDeploymentClass' | 'machinePoolClass'): ClassMember[] =>
+    itemsOf(get(spec, 'workers', key)).map((worker) => {
+      const template = get(worker, 'template') ?? worker;
+      return {
+        slot: { kind, name: nameAt(worker, 'class') },
+        bootstrap: referenceIn(get(template, 'bootstrap')),
+        infrastructure: referenceIn(get(template, 'infrastructure')),
+      };
+    });
+  return [
+    {
+      slot: { kind: 'controlPlane' },
+      bootstrap: referenceIn(controlPlane),
+      infrastructure: referenceIn(get(controlPlane, 'machineInfrastructure')),
+    },
+    ...workers('machineDeployments', 'machineDeploymentClass'),
+    ...workers('machinePools', 'machinePoolClass'),
+  ];
+}
+
+function classGroups(owner: Resource, cluster: Cluster): MachineGroup[] {
+  const topologies = topologiesOf(owner, cluster);
+  const version = agreed(topologies.map((topology) => scalarAt(topology, 'version')));
+  return membersOf(owner).flatMap(({ slot, bootstrap, infrastructure: reference }) => {
+    const template = follow(owner, bootstrap, cluster);
+    const base = template ?? (bootstrap && unseenTemplate(owner, bootstrap));
+    if (!base || !SPEC_PATHS[base.kind]) return [];
+    const machine = follow(owner, reference, cluster);
+    const [patchedMachine] = machine ? applyClassPatches(owner, machine, slot) : [];
+    const infrastructure = reference && { reference, resource: patchedMachine?.resource };
+    const counts = topologies.map((topology) => scalarAt(topology, 'controlPlane', 'replicas'));
+    const replicas = slot.kind === 'controlPlane' ? agreed(counts) : undefined;
+    const use = { owner, infrastructure, version, replicas };
+    return applyClassPatches(owner, base, slot).flatMap((patched) => {
+      const patches = [...patched.patches, ...(patchedMachine?.patches ?? [])];
+      const configs = [{ ...kubeadmConfigOf(patched.resource), patches }, ...beforeOptionalLosses(patched)];
+      return configs.map((config) => ({ template, config: { ...config, ...use } }));
+    });
+  });
+}
+
+/** What an optional patch replaces still runs when that patch is off, so it is checked too, as a part. */
+function beforeOptionalLosses({ resource, patches }: PatchedTemplate): KubeadmConfig[] {
+  return patches
+    .filter(({ enabledIf, replaced }) => enabledIf && replaced && replaced.kind !== 'scalar')
+    .map(({ before }) => kubeadmConfigOf({ ...resource, root: openUp(before), partial: true }));
+}
+
+/** Patches are still read when the template that they change is not in the workspace. */
+function unseenTemplate(owner: Resource, reference: Node): Resource {
+  const [group, version] = stringAt(reference, 'apiVersion')?.split('/') ?? [];
+  const { kind = '', name } = referenceAt(reference);
+  return { ...owner, kind, name, group, version, root: impliedMapping(reference, true), partial: true };
+}
+
+/** The `spec.topology` of each Cluster that uses the class. */
+export function topologiesOf(clusterClass: Resource, cluster: Cluster): Node[] {
+  return cluster.all('Cluster').flatMap(({ root }) => {
+    const topology = get(root, 'spec', 'topology');
+    const name = nameAt(topology, 'classRef', 'name') ?? nameAt(topology, 'class');
+    return topology && name === clusterClass.name ? [topology] : [];
+  });
+}
+
+function agreed(values: readonly (Scalar | undefined)[]): Scalar | undefined {
+  return values.every((value) => value?.value === values[0]?.value) ? values[0] : undefined;
+}
+
+/** JSON patch operations whose target is not in sight: each value means what its path says. */
+export function configOfOperations(operations: readonly Node[]): KubeadmConfig | undefined {
+  const [first] = operations;
+  if (!first) return undefined;
+  const root = operations
+    .flatMap((node) => operationsOf(node).slice(0, 1))
+    .reduce(applyOperation, impliedMapping(first, true));
+  const paths = Object.values(SPEC_PATHS).toSorted((a = [], b = []) => b.length - a.length);
+  const spec = paths.map((path = []) => mappingAt(root, ...path)).find((found) => found !== undefined);
+  return spec && fragmentConfig(openUp(spec));
+}

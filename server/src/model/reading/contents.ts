@@ -1,0 +1,128 @@
+/** Sorts the documents of one rendering, and finds those nested in their values. */
+import { openUp } from '../../syntax/yaml/compose';
+import type { Node, Scalar, YamlDocument } from '../../syntax/yaml/nodes';
+import { parseYaml } from '../../syntax/yaml/parse';
+import { get, isUnknown, itemsOf, stringAt, walk } from '../../syntax/yaml/read';
+import { textOf } from '../../syntax/yaml/scalar-text';
+import type { Text } from '../../text/text';
+import { emptyContents, type Contents } from '../file';
+import { resourceOf, type Resource } from '../resource';
+import type { UserDataHost } from '../user-data';
+import { addDocument } from './documents';
+import { hasCloudConfigKeys, hasKubeadmSpecKeys, isOwnResource, isUserDataKey } from './recognition';
+import { declaresUserData, decode, headerFormat, readUserData } from './user-data';
+
+const DEEPEST_NESTING = 4;
+const BASE64_USER_DATA = /^(?:I2Nsb3VkLWNv|IyMgdGVtcGxh|Q29udGVudC1U|TUlNRS1WZXJz)/;
+const MAY_NEST =
+  /#cloud-|## template|MIME-Version|Content-Type|user[-_]?data|Configuration:|KubeadmCommands|diskSetup|I2Ns|IyMg|Q29u|TUlN|H4sI/i;
+
+export function readContents(text: Text, host: UserDataHost): Contents {
+  const contents = emptyContents();
+  const format = headerFormat(text.value);
+  if (declaresUserData(text.value) || (format === 'script' && host.named)) {
+    addUserData(text, host, contents, 0);
+  } else if (format === undefined) {
+    const documents = parseYaml(text);
+    const lacksHeader = ({ root }: YamlDocument): boolean =>
+      !get(root, 'kind') && hasCloudConfigKeys(root, host.named);
+    if (documents.some(lacksHeader)) addHeaderless(text, documents, host, contents);
+    else for (const document of documents) readDocument(document, contents);
+  }
+  return contents;
+}
+
+/** In a file of named templates, each one is a document by itself, and none needs a header. */
+function addHeaderless(
+  text: Text,
+  documents: readonly YamlDocument[],
+  host: UserDataHost,
+  contents: Contents,
+): void {
+  if (documents.length === 1) return addUserData(text, host, contents, 0);
+  for (const document of documents) {
+    const body = document.text.slice(document.text.value.startsWith('---\n') ? '---\n'.length : 0);
+    if (hasCloudConfigKeys(document.root, false)) addUserData(body, { ...host, named: false }, contents, 0);
+    else readDocument(document, contents);
+  }
+}
+
+function addUserData(text: Text, host: UserDataHost, contents: Contents, depth: number): void {
+  const documents = readUserData(text, host, contents);
+  if (depth >= DEEPEST_NESTING) return;
+  for (const { root } of documents) if (root) findNested(root, undefined, contents, depth + 1);
+}
+
+function readDocument(document: YamlDocument, contents: Contents): void {
+  const { root, text } = document;
+  const nestedBefore = contents.userData.length + contents.fragments.length;
+  const resources = resourcesIn(root);
+  const isPatchList =
+    root?.kind === 'sequence' && root.items.some((item) => get(item, 'op') && get(item, 'path'));
+  if (isPatchList) contents.patchLists.push(root);
+
+  if (root && MAY_NEST.test(text.value)) {
+    if (resources.length === 0) findNested(root, undefined, contents, 0);
+    for (const resource of resources) findNested(resource.root, resource, contents, 0);
+  }
+  const holdsOurs = contents.userData.length + contents.fragments.length > nestedBefore;
+  const isOurs = holdsOurs || resources.some(isOwnResource) || isBeyondReading(document);
+  const unreadable = isOurs && addDocument(contents, document, 'kubernetes');
+  for (const resource of resources) {
+    contents.resources.push(
+      unreadable ? { ...resource, root: openUp(resource.root), partial: true } : resource,
+    );
+  }
+}
+
+/** Ours by its first lines, though an error or a limit hid the rest. */
+function isBeyondReading({ text, error, exceeded }: YamlDocument): boolean {
+  const start =
+    /^(?:[ \t]*(?:#.*|---.*|kind:.*)?\n)*apiVersion: *["']?[\w.-]*(?:x-k8s\.io|karpenter|kubeadm\.k8s\.io)/;
+  return (error !== undefined || exceeded !== undefined) && start.test(text.value.slice(0, 4096));
+}
+
+function resourcesIn(root: Node | undefined): Resource[] {
+  const isList = stringAt(root, 'kind')?.endsWith('List') === true && get(root, 'items') !== undefined;
+  if (isList) return itemsOf(get(root, 'items')).flatMap(resourcesIn);
+  const resource = resourceOf(root);
+  return resource ? [resource] : [];
+}
+
+function findNested(root: Node, resource: Resource | undefined, contents: Contents, depth: number): void {
+  if (resource?.kind === 'CustomResourceDefinition') return;
+  const mayHoldFragments =
+    depth === 0 && !(resource && isOwnResource(resource)) && resource?.kind !== 'Kustomization';
+  walk(root, (node, key) => {
+    if (node.kind === 'scalar') {
+      const nested = nestedUserData(node, key ?? '', resource, contents);
+      if (nested) addUserData(nested.text, { kind: 'value', named: nested.named, resource }, contents, depth);
+    } else if (mayHoldFragments && node.kind === 'mapping' && isFragment(node)) {
+      contents.fragments.push(openUp(node));
+    }
+  });
+}
+
+/** A schema that describes these keys is not a use of them. */
+function isFragment(node: Node): boolean {
+  return (
+    hasKubeadmSpecKeys(node) && !itemsOf(get(node.parent, 'type')).length && !stringAt(node.parent, 'type')
+  );
+}
+
+function nestedUserData(
+  scalar: Scalar,
+  key: string,
+  resource: Resource | undefined,
+  contents: Contents,
+): { text: Text; named: boolean } | undefined {
+  const { value } = scalar;
+  const named = isUserDataKey(key) && resource !== undefined;
+  if (value.length < '#cloud-config'.length) return undefined;
+  if (value.includes('\n') && (named || declaresUserData(value))) return { text: textOf(scalar), named };
+
+  const mayBeEncoded =
+    named || BASE64_USER_DATA.test(value) || (resource?.kind === 'Secret' && value.startsWith('H4sI'));
+  const decoded = mayBeEncoded && !isUnknown(scalar) ? decode(textOf(scalar), contents) : undefined;
+  return decoded && (named || declaresUserData(decoded.value)) ? { text: decoded, named } : undefined;
+}

@@ -1,0 +1,51 @@
+import { LIMITS } from '../../facts/limits';
+import { parseYaml } from '../../syntax/yaml/parse';
+import { mappingAt } from '../../syntax/yaml/read';
+import { fileText } from '../../text/file-text';
+import { lineEnd } from '../../text/lines';
+import type { Text } from '../../text/text';
+import { emptyContents, type BootFile, type Contents, type Source, type Surroundings } from '../file';
+import { templateOf } from './dialects';
+import { isKustomization, isOwnResource, isTerraformCode, isUserDataName } from './recognition';
+import { readTemplate } from './renderings';
+import { isUserDataPlace, readTerraformCode } from './terraform';
+
+/** Enough of an oversized file to tell whether it is ours. */
+const SAMPLE_SIZE = 64 * 1024;
+
+export function readFile(path: string, source: Source, surroundings: Surroundings): BootFile {
+  const isTooLarge = Buffer.byteLength(source.content) > LIMITS.fileSize;
+  const text = fileText(path, isTooLarge ? source.content.slice(0, SAMPLE_SIZE) : source.content);
+  const kustomization = isKustomization(path) ? mappingAt(parseYaml(text)[0]?.root) : undefined;
+  const contents = kustomization ? emptyContents() : contentsOf(text, surroundings);
+  const file = { path, source, text, surroundings, kustomization, kinds: kindsOf(contents) };
+  if (!isTooLarge) return { ...contents, ...file };
+  const at = text.slice(0, Math.min(lineEnd(text.value, 0), 80));
+  return { ...emptyContents(), ...file, exceeded: [{ limit: 'fileSize', at }] };
+}
+
+function contentsOf(text: Text, surroundings: Surroundings): Contents {
+  if (isTerraformCode(text.file)) return readTerraformCode(text);
+  const { callers } = surroundings;
+  // A script that only mentions cloud-init in its name is more often a tool than user-data.
+  const isScript = text.value.startsWith('#!/');
+  const isNamed = isScript ? /user[-_]?data[^/]*$/i.test(text.file) : isUserDataName(text.file);
+  const named = isNamed || callers.some(isUserDataPlace);
+  return readTemplate(templateOf(text, surroundings), { kind: 'file', named, terraform: callers });
+}
+
+function kindsOf({ resources, userData, fragments, patchLists, documents, skipped }: Contents): string[] {
+  const kinds = new Set(resources.filter(isOwnResource).map(({ kind }) => kind));
+  for (const { parts } of userData) {
+    kinds.add(parts.some(({ format }) => format === 'cloud-config') ? 'cloud-config' : 'user-data');
+  }
+  if (fragments.length > 0) kinds.add('KubeadmConfigSpec');
+  if (
+    patchLists.some(({ source }) => /kubeadm|\/spec\/template\/spec\/(?:files|mounts)/i.test(source.value))
+  ) {
+    kinds.add('JSON patch');
+  }
+  if (kinds.size === 0 && documents.length > 0) kinds.add('manifest');
+  if (kinds.size === 0 && skipped.length > 0) kinds.add('user-data');
+  return [...kinds];
+}

@@ -1,0 +1,109 @@
+/** Which files and objects are ours. */
+import { posix } from 'node:path';
+import type { Node } from '../../syntax/yaml/nodes';
+import { entriesOf } from '../../syntax/yaml/read';
+import type { Resource } from '../resource';
+
+/** Code, prose and logs quote our formats without being in them. */
+const FOREIGN_FILE = new RegExp(
+  String.raw`\.(?:md|mdx|markdown|rst|adoc|html?|xml|svg|css|csv|log|diff|patch|lock|sum|snap|map|ipynb|tfstate|` +
+    String.raw`go|py|rb|rs|[cm]?[jt]sx?|java|kt|cs|c|h|cpp|php|pl|ps1|nix|cue|jsonnet|libsonnet|bicep|proto|toml|` +
+    String.raw`png|jpe?g|gif|ico|pdf|zip|t?gz|xz|zst|tar|jar|iso|img|qcow2|so|exe|wasm|vsix|woff2?)$`,
+  'i',
+);
+
+const CLOUD_CONFIG_KEYS = ['runcmd', 'bootcmd', 'write_files', 'fs_setup', 'disk_setup', 'package_update'];
+const COMMON_CLOUD_CONFIG_KEYS = [
+  ...CLOUD_CONFIG_KEYS,
+  ...[
+    'packages',
+    'package_upgrade',
+    'users',
+    'ssh_authorized_keys',
+    'ssh_pwauth',
+    'chpasswd',
+    'hostname',
+    'fqdn',
+  ],
+  ...[
+    'mounts',
+    'apt',
+    'yum_repos',
+    'ntp',
+    'timezone',
+    'power_state',
+    'final_message',
+    'swap',
+    'manage_etc_hosts',
+  ],
+];
+const KUBEADM_SPEC_KEYS = [
+  ...['preKubeadmCommands', 'postKubeadmCommands', 'diskSetup'],
+  ...['initConfiguration', 'joinConfiguration', 'clusterConfiguration'],
+];
+
+const WORKLOAD_KINDS = ['Pod', 'Deployment', 'StatefulSet', 'ReplicaSet', 'DaemonSet', 'Job', 'CronJob'];
+const STORAGE_KINDS = ['StorageClass', 'PersistentVolume', 'PersistentVolumeClaim'];
+const OWN_GROUP =
+  /(?:^|\.)cluster\.x-k8s\.io$|^karpenter\.|^(?:kubeadm|kubelet\.config|kubeproxy\.config)\.k8s\.io$|^kubeone\./;
+
+const MENTION = new RegExp(
+  [
+    String.raw`#\s*!?\s*cloud[-_ ]?(?:config|init|boothook)|##\s*template:|MIME-Version|[uU]ser[-_]?[dD]ata`,
+    String.raw`x-k8s\.io|karpenter|kubeadm|kubeone|config\.k8s\.io|eks\.amazonaws\.com|cilium|k-orc\.cloud`,
+    // `#cloud-config`, `## template`, `Content-Type`, `MIME-Version` and gzip, in base64.
+    'I2Nsb3VkLWNv|IyMgdGVtcGxh|Q29udGVudC1U|TUlNRS1WZXJz|H4sI',
+    String.raw`\b(?:${[...CLOUD_CONFIG_KEYS, ...KUBEADM_SPEC_KEYS].join('|')})["']?\s*[:=]`,
+    String.raw`kind"?:\s*["']?(?:${[...WORKLOAD_KINDS, ...STORAGE_KINDS, 'NodePool', 'Kubeadm', 'Cluster\\b'].join('|')})`,
+    String.raw`\bpath"?:\s*["']?/(?:spec|metadata)/`,
+  ].join('|'),
+  'i',
+);
+
+/** Decided by name alone, so that such a file need not be read. */
+export function isForeignFile(path: string): boolean {
+  return FOREIGN_FILE.test(path) || posix.basename(path) === '.bringup.yaml';
+}
+
+/** A cheap test that lets nearly all other files go unparsed. */
+export function mayConcernUs(path: string, content: string): boolean {
+  if (isForeignFile(path) || content.slice(0, 1024).includes('\0')) return false;
+  return isKustomization(path) || isUserDataName(path) || MENTION.test(content);
+}
+
+export function isKustomization(path: string): boolean {
+  return /(?:^|\/)(?:kustomization\.ya?ml|Kustomization)$/.test(path);
+}
+
+export function isTerraformCode(path: string): boolean {
+  return /\.(?:tf|tofu|tfvars)$/i.test(path);
+}
+
+export function isUserDataName(path: string): boolean {
+  return /user[-_]?data|cloud[-_]?(?:init|config)/i.test(posix.basename(path));
+}
+
+export function isUserDataKey(key: string): boolean {
+  return /^(?:user|custom)[-_]?data(?:[-_]?base64)?$/i.test(key);
+}
+
+/** With no header, only keys that nothing else uses tell; in a file named as user-data, common ones do too. */
+export function hasCloudConfigKeys(node: Node | undefined, isNamed: boolean): boolean {
+  const keys = isNamed ? COMMON_CLOUD_CONFIG_KEYS : CLOUD_CONFIG_KEYS;
+  return entriesOf(node).some(({ name }) => keys.includes(name));
+}
+
+export function hasKubeadmSpecKeys(node: Node): boolean {
+  return entriesOf(node).some(({ name }) => KUBEADM_SPEC_KEYS.includes(name));
+}
+
+/** A workload is ours only if it has volumes that are claimed, or speaks to Karpenter. */
+export function isOwnResource({ group, kind, root }: Resource): boolean {
+  if (group === undefined)
+    return /^Kubeadm|^(?:EC2|AKS)NodeClass$/.test(kind) || STORAGE_KINDS.includes(kind);
+  if (OWN_GROUP.test(group) || (group === 'eks.amazonaws.com' && kind === 'NodeClass')) return true;
+  if (!['', 'apps', 'batch', 'storage.k8s.io'].includes(group)) return false;
+  if (!WORKLOAD_KINDS.includes(kind)) return STORAGE_KINDS.includes(kind);
+  const text = root.source.value.slice(root.start, root.end);
+  return /[vV]olumeClaim|karpenter\.sh|etcd|zookeeper|consul|vault/.test(text);
+}

@@ -1,0 +1,61 @@
+/** Reads a template once for each set of branches, and joins the results. */
+import type { Mixing } from '../../syntax/template/branches';
+import { renderTemplate } from '../../syntax/template/template';
+import { walk } from '../../syntax/yaml/read';
+import { groupBy } from '../../text/collections';
+import { addContents, emptyContents, type Contents, type OwnDocument, type TemplateUse } from '../file';
+import type { Resource } from '../resource';
+import type { UserDataHost } from '../user-data';
+import { readContents } from './contents';
+
+export function readTemplate(template: TemplateUse, host: UserDataHost): Contents {
+  if (template.dialects.length === 0) return readContents(template.source, host);
+  const together = readRenderings(template, host, 'together');
+  const apart = together.documents.some(hasClash) ? readRenderings(template, host, 'apart') : undefined;
+  const contents = apart?.skipped.length === 0 ? apart : together;
+  contents.templates.push(template);
+  return contents;
+}
+
+function readRenderings({ source, dialects }: TemplateUse, host: UserDataHost, mixing: Mixing): Contents {
+  const { texts, complete } = renderTemplate(source, dialects, mixing);
+  const renderings = texts.map((text) => readContents(text, host));
+  const contents = emptyContents();
+  for (const rendering of renderings) addContents(contents, { ...rendering, resources: [] });
+  for (const resource of distinctResources(renderings)) contents.resources.push(resource);
+  if (!complete && contents.documents.length + contents.userData.length > 0) {
+    contents.skipped.push(`the template has too many branches; ${texts.length} combinations were checked`);
+  }
+  return contents;
+}
+
+/** An object that no branch touches is the same in every rendering, and is kept once. */
+function distinctResources(renderings: readonly Contents[]): Resource[] {
+  if (renderings.length === 1) return renderings[0]?.resources ?? [];
+  const copies = renderings.flatMap(({ resources }, rendering) =>
+    resources.map((resource) => ({ resource, rendering })),
+  );
+  const groups = groupBy(copies, ({ resource: { root } }) => {
+    const written = root.source.slice(root.start, root.end);
+    return `${written.span().start} ${written.value}`;
+  });
+  return [...groups.values()].flatMap((group) => {
+    const resource = group[0]?.resource;
+    if (!resource || group.length === renderings.length) return resource ?? [];
+    return { ...resource, renderings: group.map(({ rendering }) => rendering) };
+  });
+}
+
+/** Optional sections that break the YAML, or repeat a key, when they meet are probably not meant to. */
+function hasClash({ document, unreadable }: OwnDocument): boolean {
+  let clashes = unreadable;
+  if (!document.root) return clashes;
+  walk(document.root, (node) => {
+    if (node.kind !== 'mapping' || node.written.length <= node.entries.length) return;
+    for (const entries of groupBy(node.written, ({ name }) => name).values()) {
+      const branches = new Set(entries.map(({ key }) => key.source.branch(key.start)));
+      clashes ||= branches.size > 1 && !branches.has('');
+    }
+  });
+  return clashes;
+}

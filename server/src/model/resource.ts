@@ -1,0 +1,52 @@
+import type { Mapping, Node } from '../syntax/yaml/nodes';
+import { nameAt, scalarAt, stringAt } from '../syntax/yaml/read';
+import { isTemplated } from '../syntax/yaml/scalar-types';
+
+/** A Kubernetes object, or a configuration document of kubeadm or the kubelet. */
+export interface Resource {
+  readonly kind: string;
+  /** Empty for the core group. Like `version`, absent where a template decides it. */
+  readonly group: string | undefined;
+  readonly version: string | undefined;
+  /** As written, template expressions included. */
+  readonly name: string | undefined;
+  /** Absent if it is not given, or templated. */
+  readonly namespace: string | undefined;
+  /** With kustomize patches applied. */
+  readonly root: Mapping;
+  /** The file that defines it. */
+  readonly file: string;
+  /** The other files that patch it. */
+  readonly patchedBy: readonly string[];
+  /** Only part of the object is in sight, as in a patch without its base. All of its mappings are open. */
+  readonly partial: boolean;
+  /** Which renderings of its file hold it; absent if all do. */
+  readonly renderings?: readonly number[];
+}
+
+export function resourceOf(root: Node | undefined): Resource | undefined {
+  const kind = stringAt(root, 'kind');
+  const apiVersion = scalarAt(root, 'apiVersion')?.value;
+  if (root?.kind !== 'mapping' || kind === undefined || (apiVersion === undefined && !root.open))
+    return undefined;
+  const known = (part: string | undefined): string | undefined =>
+    part && !isTemplated(part) ? part : undefined;
+  const [first, second] = apiVersion?.split('/') ?? [];
+  const version = known(second ?? first);
+  const isCore = second === undefined && version !== undefined;
+  return {
+    kind,
+    group: isCore ? '' : known(first),
+    version,
+    name: nameAt(root, 'metadata', 'name'),
+    namespace: stringAt(root, 'metadata', 'namespace'),
+    root,
+    file: root.source.file,
+    patchedBy: [],
+    partial: false,
+  };
+}
+
+export function filesOf(resource: Resource): string[] {
+  return [resource.file, ...resource.patchedBy];
+}
