@@ -1,0 +1,9 @@
+import type { Source } from '../model/file';
+
+/** All that the engine asks of a disk. Paths are absolute, with `/`. */
+export interface FileSystem {
+  /** Nothing if there is no such file, or it cannot be read. */
+  read(path: string): Source | undefined;
+  /** The names in a directory; none if it cannot be read. */
+  list(directory: string): readonly string[];
+}

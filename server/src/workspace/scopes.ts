@@ -1,0 +1,34 @@
+import type { Resource } from '../model/resource';
+
+/** Where an object is deployed from, which decides what it can meet. */
+export interface Placement {
+  /** The folder of the cluster that it belongs to; empty for what all clusters share. */
+  readonly scope: string;
+  /** Its kustomization, chart or Terraform module, or else its file. */
+  readonly unit: string;
+  /** Its unit defines a Cluster, and so is a world of its own. */
+  readonly ownsCluster: boolean;
+}
+
+const CLUSTER_FOLDER =
+  /^(?:.*\/)?(?:clusters|overlays|envs|environments)\/(?!(?:_?base|common|shared|components)\/)[^/]+\//;
+
+/** The sibling folder, such as `clusters/a/`, that a path relative to the workspace is in. */
+export function defaultScope(relativePath: string): string {
+  return CLUSTER_FOLDER.exec(relativePath)?.[0] ?? '';
+}
+
+export function canMeet(a: Placement, b: Placement): boolean {
+  if (!a.scope.startsWith(b.scope) && !b.scope.startsWith(a.scope)) return false;
+  return !a.ownsCluster || !b.ownsCluster || a.unit === b.unit;
+}
+
+/** Objects in branches of one template that exclude each other never meet. */
+export function shareRendering(a: Resource, b: Resource): boolean {
+  if (a.file !== b.file || !a.renderings || !b.renderings) return true;
+  return a.renderings.some((rendering) => b.renderings?.includes(rendering));
+}
+
+export function definesCluster({ kind, group }: Resource): boolean {
+  return (kind === 'Cluster' && group === 'cluster.x-k8s.io') || kind === 'KubeOneCluster';
+}

@@ -1,0 +1,117 @@
+import { posix } from 'node:path';
+import type { BootFile, Source, TemplateSetting } from '../model/file';
+import { readFile } from '../model/reading/read-file';
+import { isForeignFile, isOwnResource, mayConcernUs } from '../model/reading/recognition';
+import { Catalog } from './catalog';
+import type { FileSystem } from './file-system';
+import { Neighbourhood } from './neighbourhood';
+import { defaultScope } from './scopes';
+
+/** What the configuration says about reading a file. */
+export interface ReadingSettings {
+  readonly template?: TemplateSetting | undefined;
+  /** The folder, with a trailing slash, of the configured scope that holds the file. */
+  readonly scope?: string | undefined;
+}
+
+/** The files of one workspace folder that concern us. Open buffers beat the disk. */
+export class Workspace {
+  /** The disk as the user sees it, with their unsaved changes. */
+  readonly view: FileSystem;
+  private readonly files = new Map<string, BootFile>();
+  private readonly buffers = new Map<string, Source>();
+  private readonly neighbourhood: Neighbourhood;
+  private currentCatalog: Catalog | undefined;
+
+  constructor(
+    private readonly root: string,
+    private readonly disk: FileSystem,
+    private readonly settingsOf: (path: string) => ReadingSettings,
+  ) {
+    this.view = {
+      read: (path) => this.buffers.get(path) ?? disk.read(path),
+      list: (directory) => disk.list(directory),
+    };
+    this.neighbourhood = new Neighbourhood(this.view);
+  }
+
+  get catalog(): Catalog {
+    return (this.currentCatalog ??= new Catalog(this.files, (path) => this.scopeOf(path)));
+  }
+
+  get paths(): string[] {
+    return [...this.files.keys()];
+  }
+
+  file(path: string): BootFile | undefined {
+    return this.files.get(path);
+  }
+
+  /** A kustomization or a patch is ours when an object that it changes is. */
+  kindsPatchedBy(path: string): string[] {
+    return [
+      ...new Set(
+        this.catalog
+          .resourcesIn(path)
+          .filter(isOwnResource)
+          .map(({ kind }) => kind),
+      ),
+    ];
+  }
+
+  /** Reads a file for the first time. */
+  add(path: string): void {
+    if (!this.files.has(path)) this.load(path);
+  }
+
+  /** Reads a file again after it changed, appeared or went. Returns whether the findings of others may change. */
+  refresh(path: string): boolean {
+    const changesCatalog = this.load(path);
+    if (!Neighbourhood.isEvidence(path)) return changesCatalog;
+    this.neighbourhood.forget(path);
+    const below = this.paths.filter((other) => other !== path && other.startsWith(`${posix.dirname(path)}/`));
+    for (const other of below) this.load(other);
+    return true;
+  }
+
+  /** `content` is absent when the buffer closes. */
+  setBuffer(path: string, content: string | undefined): boolean {
+    // Editors hide a byte order mark and the encoding, but keep both when they save.
+    const { encoding } = this.buffers.get(path) ?? this.disk.read(path) ?? {};
+    if (content === undefined) this.buffers.delete(path);
+    else this.buffers.set(path, { content, encoding });
+    return this.refresh(path);
+  }
+
+  private load(path: string): boolean {
+    const wasCatalogued = isCatalogued(this.files.get(path));
+    const source = isForeignFile(path) ? undefined : this.view.read(path);
+    const file = source && this.read(path, source);
+    if (file && (file.kinds.length > 0 || isCatalogued(file))) this.files.set(path, file);
+    else this.files.delete(path);
+    const changesCatalog = wasCatalogued || isCatalogued(file);
+    if (changesCatalog) this.currentCatalog = undefined;
+    return changesCatalog;
+  }
+
+  private read(path: string, source: Source): BootFile | undefined {
+    const surroundings = this.neighbourhood.surroundingsOf(path);
+    if (surroundings.callers.length === 0 && !mayConcernUs(path, source.content)) return undefined;
+    return readFile(path, source, { ...surroundings, template: this.settingsOf(path).template });
+  }
+
+  private scopeOf(path: string): string {
+    const configured = this.settingsOf(path).scope;
+    if (configured !== undefined) return configured;
+    const prefix = this.root.endsWith('/') ? this.root : `${this.root}/`;
+    const folder = path.startsWith(prefix) ? defaultScope(path.slice(prefix.length)) : '';
+    return folder && prefix + folder;
+  }
+}
+
+function isCatalogued(file: BootFile | undefined): boolean {
+  return (
+    file !== undefined &&
+    (file.resources.length + file.patchLists.length > 0 || file.kustomization !== undefined)
+  );
+}
