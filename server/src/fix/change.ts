@@ -1,0 +1,36 @@
+import { placeEdits } from '../text/edits';
+import type { Edit, Text } from '../text/text';
+
+/** One intent as edits. Absent if it cannot be placed, which drops the fix that it is part of. */
+export type Change = readonly Edit[] | undefined;
+
+export interface Fix {
+  readonly title: string;
+  /** There is one sensible result and no data is at risk. Only safe fixes run unattended. */
+  readonly safe: boolean;
+  readonly changes: readonly Change[];
+}
+
+/** All of the changes, or none if one is absent. */
+export function combine(changes: readonly Change[]): Change {
+  return changes.includes(undefined) ? undefined : changes.flatMap((change) => change ?? []);
+}
+
+/** The first of several ways to make a change that reaches the file. */
+export function firstPlaceable(changes: Iterable<Change>): Change {
+  for (const change of changes) if (change && placeEdits(change)) return change;
+  return undefined;
+}
+
+/** Whatever `text` is nested in, `insert` is escaped for it. */
+export function replaceText(text: Text, insert: string, from = 0, to: number = text.length): Change {
+  return [{ text, from, to, insert, side: 'next' }];
+}
+
+export function insertBefore(text: Text, insert: string, offset = 0): Change {
+  return [{ text, from: offset, to: offset, insert, side: 'next' }];
+}
+
+export function insertAfter(text: Text, insert: string, offset: number = text.length): Change {
+  return [{ text, from: offset, to: offset, insert, side: 'previous' }];
+}

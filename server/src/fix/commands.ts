@@ -1,0 +1,127 @@
+/** Edits to boot commands, in whichever form they are written: list items, scripts, `sh -c` strings. */
+import { itemAt } from '../model/boot/command-list';
+import type { BootPlan } from '../model/boot/plan';
+import type { Command, Step } from '../model/boot/step';
+import type { SimpleCommand, Stretch, Word } from '../syntax/shell/types';
+import type { Mapping, Node } from '../syntax/yaml/nodes';
+import { get, itemsOf } from '../syntax/yaml/read';
+import { lineEnd, lineStart } from '../text/lines';
+import { firstPlaceable, insertAfter, insertBefore, type Change } from './change';
+import { addToList, insertItems } from './yaml';
+
+/** Adds arguments after `word`. Each is one word that needs no shell quoting. */
+export function addArguments(command: Command, word: Word, args: readonly string[]): Change {
+  const element = listElementOf(command, word);
+  return element ? insertItems(element, 'after', args) : insertAfter(word.source, ` ${args.join(' ')}`);
+}
+
+/** The YAML scalar behind a word of a list-form command. */
+export function listElementOf({ script, syntax }: Command, word: Word): Node | undefined {
+  const item = script.list && itemAt(script.list, syntax.start);
+  return itemsOf(item?.node)[syntax.words.indexOf(word)];
+}
+
+/** Makes `commands`, which are POSIX shell, run right before or after a command or Cluster API's kubeadm call. */
+export function addCommands(
+  plan: BootPlan,
+  where: 'before' | 'after',
+  step: Step,
+  commands: readonly string[],
+): Change {
+  if (step.command) {
+    const ways = where === 'before' ? waysBefore(step.command, commands) : waysAfter(step.command, commands);
+    return firstPlaceable(ways);
+  }
+  const spec = plan.config?.spec;
+  if (!step.implicit || !spec) return undefined;
+  return where === 'before'
+    ? addBeforeKubeadm(plan, spec, commands)
+    : addToList(spec, ['postKubeadmCommands'], commands, 'start');
+}
+
+/** Makes `commands` the first of runcmd or preKubeadmCommands, which is made if need be. */
+export function addFirstCommands(plan: BootPlan, commands: readonly string[]): Change {
+  if (plan.config) return addToList(plan.config.spec, ['preKubeadmCommands'], commands, 'start');
+  const roots = plan.userData?.parts.flatMap(({ root }) => root ?? []) ?? [];
+  const root = roots.findLast((candidate) => get(candidate, 'runcmd')) ?? roots.at(-1);
+  return root && addToList(root, ['runcmd'], commands, 'start');
+}
+
+/** Where a patch appends the last command, the end of the written list would be too early. */
+function addBeforeKubeadm(plan: BootPlan, spec: Mapping, commands: readonly string[]): Change {
+  const last = plan.commands.findLast(
+    ({ command }) => command.script.list?.key === 'preKubeadmCommands',
+  )?.command;
+  const list = last?.script.list?.node;
+  const endsInPatch = last && list && list.items.at(-1) !== list.written.at(-1);
+  const afterLast = endsInPatch
+    ? firstPlaceable(waysAfter(last, commands, last.syntax.topStatement))
+    : undefined;
+  return afterLast ?? addToList(spec, ['preKubeadmCommands'], commands);
+}
+
+function* waysBefore(command: Command, commands: readonly string[]): Generator<Change> {
+  const { text } = command.script.syntax;
+  const head = pipelineEnd(command.syntax, 'pipedFrom');
+  const { statement, guard } = head;
+  const isLaterInChain =
+    guard?.kind === 'chain' && guard.onSuccess && (guard.commands[0]?.start ?? -1) >= statement.start;
+  if (isLaterInChain && !head.inSubstitution && commands.every(isChainable)) {
+    yield insertBefore(text, `${commands.join(' && ')} && `, head.start);
+    return;
+  }
+  const item = command.script.list && itemAt(command.script.list, statement.start);
+  if (item && !hasCode(text.value.slice(item.start, statement.start)))
+    yield insertItems(item.node, 'before', commands);
+  if (item?.node.kind === 'sequence') return;
+  const lead = text.value.slice(lineStart(text.value, statement.start), statement.start);
+  if (lead.trim() === '')
+    yield insertBefore(text, commands.map((added) => `${added}\n${lead}`).join(''), statement.start);
+  if (commands.every(isOneLine)) yield insertBefore(text, `${commands.join('; ')}; `, statement.start);
+}
+
+function* waysAfter(
+  command: Command,
+  commands: readonly string[],
+  statement: Stretch = command.syntax.statement,
+): Generator<Change> {
+  const { text } = command.script.syntax;
+  const tail = pipelineEnd(command.syntax, 'pipedTo');
+  if (tail.followedBy?.operator === '&&' && !tail.inSubstitution && commands.every(isChainable)) {
+    yield insertAfter(text, ` && ${commands.join(' && ')}`, tail.end);
+    return;
+  }
+  const item = command.script.list && itemAt(command.script.list, statement.end - 1);
+  if (item && !hasCode(text.value.slice(statement.end, item.end)))
+    yield insertItems(item.node, 'after', commands);
+  if (item?.node.kind === 'sequence') return;
+  const end = lineEnd(text.value, statement.end);
+  const lead = /^[ \t]*/.exec(text.value.slice(lineStart(text.value, statement.start)))?.[0] ?? '';
+  if (!hasCode(text.value.slice(statement.end, end))) {
+    yield insertAfter(text, commands.map((added) => `\n${lead}${added}`).join(''), end);
+  }
+  const endsPlainly = !tail.inBackground && !tail.redirects.some(({ operator }) => operator.startsWith('<<'));
+  if (endsPlainly && commands.every(isOneLine))
+    yield insertAfter(text, `; ${commands.join('; ')}`, statement.end);
+}
+
+function pipelineEnd(command: SimpleCommand, direction: 'pipedFrom' | 'pipedTo'): SimpleCommand {
+  let end = command;
+  for (let next; (next = end[direction]);) end = next;
+  return end;
+}
+
+function hasCode(shell: string): boolean {
+  return /[^\s;]/.test(shell.replace(/(?<!\S)#.*/g, ''));
+}
+
+function isOneLine(command: string): boolean {
+  return !command.includes('\n');
+}
+
+/** It keeps its meaning between two `&&`. */
+function isChainable(command: string): boolean {
+  return (
+    isOneLine(command) && (/^if .*; fi$/.test(command) || !/;|\|\|/.test(command.replace(/'[^']*'/g, '')))
+  );
+}

@@ -1,0 +1,114 @@
+/** Adds and removes the members of a written collection: a mapping's entries or a sequence's items. */
+import type { Collection, Extent, Node } from '../syntax/yaml/nodes';
+import { isHole } from '../text/holes';
+import { columnAt, lineEnd, lineStart } from '../text/lines';
+import { combine, firstPlaceable, insertAfter, insertBefore, replaceText, type Change } from './change';
+import { indent } from './values';
+
+interface Member extends Extent {
+  /** A template's line that stands for members we cannot see. */
+  readonly isSplice: boolean;
+}
+
+/** The node where it stands: an alias, or the node with its anchor and tag. */
+export function extentOf(node: Node): Extent {
+  return node.alias ?? { start: node.propertiesStart ?? node.start, end: node.end };
+}
+
+/** In a block sequence, a member starts at its dash. */
+function membersOf(collection: Collection): Member[] {
+  const source = collection.source.value;
+  if (collection.kind === 'mapping') {
+    return collection.written.map(({ key, name, value }) => ({
+      start: extentOf(key).start,
+      end: extentOf(value).end,
+      isSplice: isHole(name),
+    }));
+  }
+  const column = columnAt(source, collection.start);
+  return collection.written.map((item) => {
+    const { start, end } = extentOf(item);
+    const isSplice = item.kind === 'scalar' && isHole(item.value);
+    return { start: collection.flow ? start : dashBefore(source, start, column), end, isSplice };
+  });
+}
+
+function dashBefore(source: string, offset: number, column: number): number {
+  let line = lineStart(source, offset);
+  while (line > 0 && (source[line + column] !== '-' || line + column >= offset))
+    line = lineStart(source, line - 1);
+  return line + column;
+}
+
+/** `text` is a member inside brackets. */
+export function insertInFlow(collection: Collection, index: number, text: string | undefined): Change {
+  const { source, start } = collection;
+  const members = membersOf(collection);
+  const [previous, next] = [members[index - 1], members[index]];
+  if (text === undefined || !'[{'.includes(source.value.charAt(start))) return undefined;
+  if (previous) return insertAfter(source, `, ${text}`, previous.end);
+  return next ? insertBefore(source, `${text}, `, next.start) : insertAfter(source, text, start + 1);
+}
+
+/**
+ * Puts `lines` before the member at `index`, or at the end, in the template branch of the member `sibling`.
+ * Without one, they go where the collection itself is, so never into an optional section of it.
+ */
+export function insertInBlock(
+  collection: Collection,
+  index: number,
+  lines: readonly string[],
+  sibling?: number,
+): Change {
+  const { source } = collection;
+  const members = membersOf(collection);
+  const [first] = members;
+  if (!first) return undefined;
+  const column = columnAt(source.value, first.start);
+  const text = indent(lines, column).join('\n');
+  const branches = members.map(({ start }) => source.branch(start));
+  const branch = branches[sibling ?? -1] ?? branches.reduce((a, b) => (b.length < a.length ? b : a));
+
+  const after = (member: Member | undefined): Change => {
+    const end = member && lineEnd(source.value, member.end);
+    const side = end === source.length ? 'previous' : 'next';
+    if (end === undefined || source.branch(end, side) !== branch) return undefined;
+    return [{ text: source, from: end, to: end, insert: `\n${text}`, side }];
+  };
+  const before = (member: Member | undefined): Change => {
+    if (!member || member.isSplice || source.branch(member.start) !== branch) return undefined;
+    return insertBefore(source, `${text.trimStart()}\n${' '.repeat(column)}`, member.start);
+  };
+  function* places(): Generator<Change> {
+    yield after(members[index - 1]);
+    yield before(members[index]);
+    // The wanted place is inside another branch: take the nearest one before it.
+    for (let earlier = index - 1; earlier >= 0; earlier--) {
+      yield before(members[earlier]);
+      yield after(members[earlier - 1]);
+    }
+  }
+  return firstPlaceable(places());
+}
+
+/** Removes some members, but not all. */
+export function removeMembers(collection: Collection, indices: readonly number[]): Change {
+  const members = membersOf(collection);
+  const { source } = collection;
+  const firstKept = members.findIndex((_, index) => !indices.includes(index));
+  const [first, kept] = [members[0], members[firstKept]];
+  if (!first || !kept || indices.includes(-1)) return undefined;
+  const sharesLine = source.value.slice(lineStart(source.value, first.start), first.start).trim() !== '';
+  const shiftsUp = firstKept > 0 && (collection.flow || sharesLine);
+
+  const removals = members.flatMap((member, index) => {
+    if (!indices.includes(index) || (shiftsUp && index < firstKept)) return [];
+    if (collection.flow) return [replaceText(source, '', members[index - 1]?.end, member.end)];
+    const start = lineStart(source.value, member.start);
+    const end = lineEnd(source.value, member.end);
+    return [
+      end < source.length ? replaceText(source, '', start, end + 1) : replaceText(source, '', start - 1, end),
+    ];
+  });
+  return combine(shiftsUp ? [replaceText(source, '', first.start, kept.start), ...removals] : removals);
+}
