@@ -1,0 +1,43 @@
+import { combine, type Fix } from '../fix/change';
+import type { Finding, Rule, Severity } from '../rules/rule';
+import { placeEdits, type SourceEdit } from '../text/edits';
+import { reveal } from '../text/holes';
+import { lazy } from '../text/lazy';
+import type { Span } from '../text/text';
+
+export interface PlacedFix {
+  readonly title: string;
+  readonly safe: boolean;
+  /** In order of file and position. They may be in other files than the problem. */
+  readonly edits: readonly SourceEdit[];
+}
+
+/** A finding in the terms of the user's files. */
+export interface Problem {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+  readonly help: string;
+  readonly span: Span;
+  readonly related: readonly { readonly span: Span; readonly message: string }[];
+  /** Best first. */
+  fixes(): readonly PlacedFix[];
+}
+
+export function problemOf(rule: Rule, finding: Finding, span: Span): Problem {
+  return {
+    rule: rule.id,
+    severity: finding.severity ?? rule.severity,
+    message: reveal(finding.message),
+    help: reveal(finding.help),
+    span,
+    related: finding.related?.map(({ at, message }) => ({ span: at.span(), message: reveal(message) })) ?? [],
+    fixes: lazy(() => finding.fixes?.().flatMap(place) ?? []),
+  };
+}
+
+function place({ title, safe, changes }: Fix): PlacedFix[] {
+  const change = combine(changes);
+  const edits = change && placeEdits(change)?.filter(({ start, end, text }) => start < end || text !== '');
+  return edits && edits.length > 0 ? [{ title: reveal(title), safe, edits }] : [];
+}

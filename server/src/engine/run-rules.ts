@@ -1,0 +1,85 @@
+import type { BootPlan } from '../model/boot/plan';
+import type { BootFile } from '../model/file';
+import { RULES } from '../rules/index';
+import type { Checks, Context, Rule, Subjects } from '../rules/rule';
+import { cached, partitionPoint } from '../text/collections';
+import type { Catalog } from '../workspace/catalog';
+import { problemOf, type Problem } from './problem';
+import { visitSubjects } from './subjects';
+
+/** A rule that threw. It is a bug of ours, which the user is told about; the other rules still run. */
+export interface RuleFailure {
+  readonly rule: string;
+  readonly error: unknown;
+}
+
+export interface RuleResults {
+  /** In order of position. */
+  readonly problems: readonly Problem[];
+  readonly failures: readonly RuleFailure[];
+}
+
+const rulesBySubject = new Map<keyof Subjects, Rule[]>();
+const yieldsTo = new Map(RULES.map((rule) => [rule.id, rule.yieldsTo]));
+
+export function runRules(
+  file: BootFile,
+  plans: readonly BootPlan[],
+  catalog: Catalog,
+  declared: Context['declared'],
+): RuleResults {
+  const problems = new Map<string, Problem>();
+  const failures = new Map<string, RuleFailure>();
+  const contexts = new Map<object | undefined, Context>();
+  visitSubjects(file, plans, catalog, (kind, subject, viewer) => {
+    const context = cached(contexts, viewer, () => ({
+      file,
+      declared,
+      cluster: catalog.clusterOf(viewer ?? file.path),
+    }));
+    for (const rule of cached(rulesBySubject, kind, () => RULES.filter(({ check }) => kind in check))) {
+      try {
+        const checks: Checks = rule.check;
+        for (const finding of checks[kind]?.(subject, context) ?? []) {
+          const span = finding.at.span();
+          if (span.file === file.path) keepWorst(problems, problemOf(rule, finding, span), finding.at.length);
+        }
+      } catch (error) {
+        failures.set(rule.id, { rule: rule.id, error });
+      }
+    }
+  });
+  const sorted = [...problems.values()].sort(
+    (a, b) => a.span.start - b.span.start || a.rule.localeCompare(b.rule),
+  );
+  return { problems: withoutYielded(sorted), failures: [...failures.values()] };
+}
+
+const RANK = { error: 2, warning: 1, info: 0 };
+
+/** Several renderings, overlays or machine groups can reach one mistake. */
+function keepWorst(problems: Map<string, Problem>, problem: Problem, markedLength: number): void {
+  const { rule, span, message, severity } = problem;
+  // All that is inside encoded content has one span, much longer than the word that is meant.
+  const isEncoded = span.end - span.start > 2 * markedLength + 40;
+  const key = `${rule} ${span.start} ${span.end} ${isEncoded ? message : ''}`;
+  const earlier = problems.get(key);
+  if (!earlier || RANK[severity] > RANK[earlier.severity]) problems.set(key, problem);
+}
+
+/** How many earlier problems may still reach over a later one. */
+const OVERLAP_WINDOW = 20;
+
+function withoutYielded(sorted: readonly Problem[]): Problem[] {
+  return sorted.filter((problem, index) => {
+    const winners = yieldsTo.get(problem.rule);
+    if (!winners) return true;
+    const { start, end } = problem.span;
+    const last = partitionPoint(sorted, ({ span }) => span.start < Math.max(end, start + 1));
+    const wins = ({ rule }: Problem): boolean =>
+      winners === 'any' ? yieldsTo.get(rule) !== 'any' : winners.includes(rule);
+    return !sorted
+      .slice(Math.max(index - OVERLAP_WINDOW, 0), last)
+      .some((other) => wins(other) && (other.span.end > start || other.span.start === start));
+  });
+}

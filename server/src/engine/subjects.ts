@@ -1,0 +1,52 @@
+import { planOfKubeadmConfig } from '../model/boot/kubeadm-config-plan';
+import type { BootPlan } from '../model/boot/plan';
+import { planOfUserData } from '../model/boot/user-data-plan';
+import { writtenDocuments } from '../model/boot/written-documents';
+import { fragmentConfig } from '../model/capi/kubeadm-config';
+import { configOfOperations } from '../model/capi/machines';
+import type { BootFile } from '../model/file';
+import type { Resource } from '../model/resource';
+import type { Subjects } from '../rules/rule';
+import type { Catalog } from '../workspace/catalog';
+
+/** Called for each subject, with the object whose view of the cluster applies to it. */
+export type SubjectVisitor = <K extends keyof Subjects>(
+  kind: K,
+  subject: Subjects[K],
+  viewer?: Resource,
+) => void;
+
+/** The plans that a file has a part in, though most of one may be in other files. */
+export function plansOf(file: BootFile, catalog: Catalog): BootPlan[] {
+  const strayPatches = file.patchLists.filter((list) => !catalog.appliedPatches.has(list));
+  const configs = [
+    ...catalog.configsIn(file.path),
+    ...file.fragments.map(fragmentConfig),
+    ...strayPatches.flatMap(({ items }) => configOfOperations(items) ?? []),
+  ];
+  return [...file.userData.map(planOfUserData), ...configs.map(planOfKubeadmConfig)];
+}
+
+export function visitSubjects(
+  file: BootFile,
+  plans: readonly BootPlan[],
+  catalog: Catalog,
+  visit: SubjectVisitor,
+): void {
+  visit('file', file);
+  for (const resource of catalog.resourcesIn(file.path)) visit('resource', resource, resource);
+  for (const plan of plans) {
+    const { userData, config } = plan;
+    const viewer = config?.owner ?? config?.resource ?? userData?.host.resource;
+    if (config) visit('kubeadmConfig', config, viewer);
+    if (userData) {
+      visit('userData', userData, viewer);
+      for (const part of userData.parts) {
+        if (part.root) visit('cloudConfig', { root: part.root, part, userData, plan }, viewer);
+      }
+    }
+    if (!plan.partial) visit('plan', plan, viewer);
+    for (const step of plan.commands) visit('command', { step, plan }, viewer);
+    for (const { resource } of writtenDocuments(plan)) visit('resource', resource, viewer);
+  }
+}

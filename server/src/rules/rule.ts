@@ -1,0 +1,90 @@
+import type { Fix } from '../fix/change';
+import type { BootPlan } from '../model/boot/plan';
+import type { CommandStep } from '../model/boot/step';
+import type { KubeadmConfig } from '../model/capi/kubeadm-config';
+import type { Cluster } from '../model/cluster';
+import type { Declarable } from '../model/declarations';
+import type { BootFile } from '../model/file';
+import type { Resource } from '../model/resource';
+import type { UserData, UserDataPart } from '../model/user-data';
+import type { Mapping } from '../syntax/yaml/nodes';
+import type { Text } from '../text/text';
+
+export type Severity = 'error' | 'warning' | 'info';
+
+export interface Finding {
+  /** The word to mark. It must be in one of the files that the subject is made of. */
+  readonly at: Text;
+  /** What is wrong and what happens to the node, in the user's own values. */
+  readonly message: string;
+  /** What to do. */
+  readonly help: string;
+  /** If it is not the rule's. */
+  readonly severity?: Severity;
+  readonly related?: readonly { readonly at: Text; readonly message: string }[];
+  /** Best first. They are only worked out when someone asks. */
+  readonly fixes?: () => readonly Fix[];
+}
+
+export interface Context {
+  /** The file being linted. */
+  readonly file: BootFile;
+  /** The objects that the subject can meet. */
+  readonly cluster: Cluster;
+  /** What a `# bringup:` comment in the document around `at` says, or else the configuration. */
+  declared(name: Declarable, at: Text): string | undefined;
+}
+
+export interface CloudConfig {
+  readonly root: Mapping;
+  readonly part: UserDataPart;
+  readonly userData: UserData;
+  readonly plan: BootPlan;
+}
+
+/** What a rule can ask to see. */
+export interface Subjects {
+  file: BootFile;
+  /** Also when it holds no cloud-config. */
+  userData: UserData;
+  cloudConfig: CloudConfig;
+  /** Any Kubernetes object in sight, and the kubeadm and kubelet documents that a plan writes. */
+  resource: Resource;
+  /** Partial ones too. */
+  kubeadmConfig: KubeadmConfig;
+  /** Only plans that are wholly in sight. */
+  plan: BootPlan;
+  /** The commands of every plan, partial ones too. */
+  command: { readonly step: CommandStep; readonly plan: BootPlan };
+}
+
+export type Checks = {
+  readonly [K in keyof Subjects]?: (subject: Subjects[K], context: Context) => Iterable<Finding>;
+};
+
+/** One file named `example.yaml`, or several by name. */
+export type Example = string | Readonly<Record<string, string>>;
+
+export interface Rule {
+  readonly id: string;
+  /** The usual one; a finding may carry its own. */
+  readonly severity: Severity;
+  readonly docs: {
+    /** One sentence. */
+    readonly summary: string;
+    /** Markdown: what happens on the node, and when the rule stays silent. */
+    readonly why: string;
+    readonly sources: readonly string[];
+    /** Both run as tests. */
+    readonly bad: Example;
+    readonly good: Example;
+  };
+  /** One mistake gives one finding: this rule's are dropped where they overlap one of these rules', or `any`. */
+  readonly yieldsTo?: readonly string[] | 'any';
+  /** Pure functions of the model. */
+  readonly check: Checks;
+}
+
+export function exampleFiles(example: Example): Readonly<Record<string, string>> {
+  return typeof example === 'string' ? { 'example.yaml': example } : example;
+}

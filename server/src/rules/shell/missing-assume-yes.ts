@@ -1,0 +1,90 @@
+import { addArguments } from '../../fix/commands';
+import { packageCall, type PackageCall } from '../../model/boot/commands/packages';
+import type { BootPlan } from '../../model/boot/plan';
+import { callChain, type CommandStep } from '../../model/boot/step';
+import type { Rule } from '../rule';
+
+const APT_VERBS = ['install', 'upgrade', 'dist-upgrade', 'full-upgrade', 'remove', 'purge', 'autoremove'];
+const RPM_VERBS = ['install', 'upgrade', 'update', 'remove'];
+const PROMPTING_VERBS: Record<string, readonly string[] | undefined> = {
+  apt: APT_VERBS,
+  'apt-get': APT_VERBS,
+  dnf: RPM_VERBS,
+  yum: RPM_VERBS,
+};
+const ANSWERS = ['-y', '--yes', '--assume-yes', '--assumeyes', '--assume-no', '--assumeno'];
+const SIMULATIONS = ['-s', '--simulate', '--dry-run', '--just-print', '--no-act', '--print-uris'];
+const SETTING = /assume-?yes/i;
+
+export const missingAssumeYes: Rule = {
+  id: 'shell/missing-assume-yes',
+  severity: 'warning',
+  docs: {
+    summary: 'A package manager asks for confirmation, and nobody is there to give it.',
+    why:
+      'Boot commands have no input, so the question reads end-of-file and the command aborts. apt asks only when ' +
+      'it needs packages beyond those named, which is why such a line can work on one image and fail on the next. ' +
+      '`DEBIAN_FRONTEND=noninteractive` does not answer it. The rule is silent when the answer comes from a flag, ' +
+      'a pipe or a configuration file that the boot writes, and when a variable may hold the flag.',
+    sources: [
+      'https://github.com/alphagov/tech-ops/pull/108',
+      'https://github.com/angristan/wireguard-install/issues/23',
+    ],
+    bad: `#cloud-config
+package_update: true
+runcmd:
+  - apt install open-iscsi
+`,
+    good: `#cloud-config
+package_update: true
+runcmd:
+  - apt install -y open-iscsi
+`,
+  },
+  check: {
+    *command({ step, plan }) {
+      const call = packageCall(step.command);
+      if (!call || !PROMPTING_VERBS[call.manager]?.includes(call.verb.value)) return;
+      if (isAnsweredByOption(call) || hasInput(step) || isAnsweredBySetting(plan, step)) return;
+      const { manager, verb } = call;
+      const when =
+        manager.startsWith('apt') && verb.value === 'install' ? 'as soon as a dependency is needed' : 'first';
+      const removes = /remove|purge/.test(verb.value);
+      yield {
+        at: verb.source,
+        message: `${manager} ${verb.value} asks for confirmation ${when}; at boot nobody answers, so it aborts.`,
+        help: 'Add -y.',
+        fixes: () => [
+          { title: 'Add -y', safe: !removes, changes: [addArguments(step.command, verb, ['-y'])] },
+        ],
+      };
+    },
+  },
+};
+
+function isAnsweredByOption({ manager, args }: PackageCall): boolean {
+  if (args.has(...ANSWERS, ...SIMULATIONS) || args.mayHideOptions) return true;
+  if (args.values('-o', '--option', '--setopt').some(({ value }) => SETTING.test(value))) return true;
+  const quietness = args.options
+    .filter(({ name }) => name === '-q' || name === '--quiet')
+    .reduce((level, { value }) => level + Number(value?.value ?? 1), 0);
+  return manager.startsWith('apt') && (quietness >= 2 || args.has('-2'));
+}
+
+function hasInput(step: CommandStep): boolean {
+  return callChain(step).some(({ command }) => {
+    const feedsArguments = command.wrappers.some(({ name }) => name === 'xargs');
+    const isScriptInput = command !== step.command && command.pipedFrom?.name !== 'yes';
+    return (
+      (command.pipedFrom !== undefined || command.stdin !== undefined) && !feedsArguments && !isScriptInput
+    );
+  });
+}
+
+function isAnsweredBySetting(plan: BootPlan, before: CommandStep): boolean {
+  return (
+    plan.happens('write', ({ content }) => SETTING.test(content?.value ?? ''), { before }).is === 'yes' ||
+    plan.happens('edit', ({ scripts }) => scripts.some(({ value }) => SETTING.test(value)), { before }).is ===
+      'yes'
+  );
+}

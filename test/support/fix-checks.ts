@@ -1,0 +1,42 @@
+import assert from 'node:assert/strict';
+import { diffLines } from 'diff';
+import { applyFix, lintFiles, type Files } from './memory';
+
+/** Every offered fix removes its finding, adds no error or warning, and keeps the line ends. */
+export function assertFixesDoNoHarm(files: Files, problems) {
+  const count = (list, rule) => list.filter((problem) => problem.rule === rule).length;
+  for (const problem of problems) {
+    for (const fix of problem.fixes()) {
+      const fixed = applyFix(files, fix);
+      const after = lintFiles(fixed);
+      const shown = `"${fix.title}" gives:\n${Object.values(fixed).join('\n')}`;
+      assert.ok(count(after, problem.rule) < count(problems, problem.rule), `the finding stays; ${shown}`);
+      const added = after.filter(
+        ({ rule, severity }) => severity !== 'info' && count(after, rule) > count(problems, rule),
+      );
+      assert.deepEqual(
+        added.map(({ message }) => message),
+        [],
+        `${added[0]?.message}\n${shown}`,
+      );
+      for (const [name, content] of Object.entries(fixed)) {
+        if (files[name].includes('\r\n'))
+          assert.doesNotMatch(content, /(?<!\r)\n/, `line ends are mixed; ${shown}`);
+      }
+    }
+  }
+}
+
+/** The removed and added lines of all files, as a fixture's `@@ fix` section lists them. */
+export function changedLines(before: Files, after: Files) {
+  return Object.keys(before).flatMap((name) =>
+    diffLines(before[name], after[name])
+      .filter((part) => part.added || part.removed)
+      .flatMap((part) =>
+        part.value
+          .replace(/\r?\n$/, '')
+          .split(/\r?\n/)
+          .map((line) => (part.added ? '+' : '-') + line),
+      ),
+  );
+}
