@@ -20,7 +20,10 @@ export interface CatalogueEntry {
 export function logCatalogue(): CatalogueEntry[] {
   return SIGNATURES.map(({ id, title, role, messages, explanation, leadsTo, checks, remedies, rules }) => {
     const direct = messages.map(asMessage).filter(({ strength }) => strength !== 'supporting');
-    const samples = [...new Set(direct.map(({ text }) => sampleOf(text).trim()))];
+    const proofs = direct.filter(({ strength }) => strength === undefined);
+    const samples = [
+      ...new Set((proofs.length > 0 ? proofs : direct).map(({ text }) => sampleOf(text).trim())),
+    ];
     return {
       id,
       title,

@@ -10,10 +10,10 @@ export interface Detection {
   readonly sightings: readonly Sighting[];
 }
 
-/** A failure that a later success made harmless. */
+/** A failure that a later success made harmless, or, without a success, that is too young to judge. */
 export interface Retry {
   readonly failure: Sighting;
-  readonly success: Sighting;
+  readonly success?: Sighting;
 }
 
 export function detect(observations: Observations): { detections: Detection[]; retries: Retry[] } {
@@ -64,6 +64,8 @@ function separateRetries(signature: Signature, observations: Observations): Cand
   if (signature.role === 'cause' && occurrences(all) > (signature.clearedUpTo ?? Infinity)) {
     return { signature, sightings: all, retries: [] };
   }
+  if (isTooYoung(signature, all))
+    return { signature, sightings: [], retries: all.map((failure) => ({ failure })) };
   const sightings: Sighting[] = [];
   const retries: Retry[] = [];
   for (const failure of all) {
@@ -75,24 +77,38 @@ function separateRetries(signature: Signature, observations: Observations): Cand
   return { signature, sightings, retries };
 }
 
+function isTooYoung(signature: Signature, sightings: readonly Sighting[]): boolean {
+  const grace = signature.role === 'cause' ? (signature.graceSeconds ?? 0) : 0;
+  return sightings.every(({ ageSeconds }) => ageSeconds > 0 && ageSeconds < grace);
+}
+
 /** A success clears what came before it in the same log, unless the two name different objects. */
 function clears(success: Sighting, failure: Sighting): boolean {
   const isLater = success.last.log === failure.last.log && success.last.position > failure.last.position;
   const sameObject = Object.entries(success.values).every(([name, value]) => {
     const other = failure.values[name];
-    return other === undefined || other.startsWith(value) || value.startsWith(other);
+    return other === undefined || other === value;
   });
   return isLater && sameObject && success.last.table === failure.last.table;
 }
 
-/** A failure was no mere retry if a cause that it leads to is still there: a later apt run is another run. */
+function namesItsObject({ message }: Sighting): boolean {
+  return /<[a-z]/.test(message.text);
+}
+
+/**
+ * A success that does not say what succeeded may be another apt run's. The failure was then no mere retry
+ * if a cause that it leads to is still there.
+ */
 function reviveIfHarmful(candidate: Candidate, standing: readonly Detection[]): Candidate {
   const consequences = consequencesOf(candidate.signature.id);
   const didHarm = standing.some(
     ({ signature }) => signature.role === 'cause' && consequences.has(signature.id),
   );
   if (!didHarm) return candidate;
-  const definite = candidate.retries.filter(({ failure }) => failure.message.strength !== 'likely');
+  const definite = candidate.retries.filter(
+    ({ failure, success }) => failure.message.strength !== 'likely' && success && !namesItsObject(success),
+  );
   return {
     signature: candidate.signature,
     sightings: [...candidate.sightings, ...definite.map(({ failure }) => failure)],

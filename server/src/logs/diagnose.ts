@@ -77,7 +77,7 @@ function failure({ signature }: Detection): Conclusion {
   if (signature.role === 'cause')
     return { verdict: 'cause', summary: `${signature.title}.`, evidence: [], nextLog };
   const summary =
-    'The log shows that something failed, but not why: all that is in it follows from some other fault.';
+    'The log shows that something failed, but not why: these are symptoms, and their cause is not in it.';
   return { verdict: 'symptoms', summary, evidence: [], nextLog };
 }
 

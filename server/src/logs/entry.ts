@@ -12,8 +12,8 @@ export function isEchoed(before: string): boolean {
   const [, command, words = ''] = TRACED_COMMAND.exec(before) ?? [];
   if (command === undefined) return false;
   // Where lines were joined, a command's output follows it on the same line, but outside its quotes.
-  const isInsideQuotes = words.split(/['"]/).length % 2 === 0;
-  return isInsideQuotes || words.endsWith('=') || (TEXT_COMMAND.test(command) && !/[>'"]/.test(words));
+  const isInsideQuotes = / ['"][^'"]*$/.test(words.replace(/ (['"]).*?\1/gs, ''));
+  return isInsideQuotes || /^[^:]*=$/.test(words) || (TEXT_COMMAND.test(command) && !/[>'"]/.test(words));
 }
 
 const SUBJECTS: Readonly<Record<string, RegExp>> = {
@@ -35,10 +35,13 @@ export function subjectsOf(entry: string): Values {
   return subjects;
 }
 
-/** kubectl folds repeats into one event: `(x7 over 29m)`. */
-export function foldedRepeats(entry: string): { count: number; seconds: number } | undefined {
-  const [, count, age = ''] = /\(x(\d{1,9}) over (\w{1,12})\)/.exec(entry) ?? [];
-  if (count === undefined) return undefined;
+const FOLDED_EVENTS = /\(x(?<count>\d{1,9}) over (?<age>\w{1,12})\)/;
+const SINGLE_EVENT = /(?:Warning|Normal) +\w+ +(?<age>\d[\ddhms]{1,11}) +[a-z]/;
+
+/** How often a kubectl event occurred, and how long ago it first did: `51s (x7 over 29m)`. */
+export function eventHistory(entry: string): { count: number; seconds: number } | undefined {
+  const { count = '1', age } = (FOLDED_EVENTS.exec(entry) ?? SINGLE_EVENT.exec(entry))?.groups ?? {};
+  if (age === undefined) return undefined;
   let seconds = 0;
   for (const [, amount, unit = ''] of age.matchAll(/(\d+)([dhms])/g)) {
     seconds += Number(amount) * (UNIT_SECONDS[unit] ?? 0);

@@ -21,8 +21,8 @@ export function evidenceOf(sightings: readonly Sighting[]): Evidence[] {
   return entries.filter((sighting) => shown.has(sighting)).map(evidenceLine);
 }
 
-export function evidenceLine({ first, entry, column, count }: Sighting): Evidence {
-  const text = readable(entry);
+export function evidenceLine({ message, first, entry, column, count }: Sighting): Evidence {
+  const text = readable(message.spansLines ? entry.replace(/\n(?=[A-Z][a-z ]+:)/g, ' ') : entry);
   const messageStart = readable(entry.slice(0, column)).length;
   const start = text.length > MAX_EXCERPT ? Math.max(0, messageStart - LEAD_IN) : 0;
   const end = start + MAX_EXCERPT;

@@ -50,10 +50,18 @@ export interface Cause extends Symptom {
   readonly remedies: readonly string[];
   /** What the log names: `command`, `package`, `node`, `claim`, `script`, `line` and so on. */
   readonly values: Values;
-  /** For a fault that matters when it persists. `seconds` is null when the log has no times. */
-  readonly recurrence: { readonly count: number; readonly seconds: number | null } | null;
+  /** For a fault that matters when it persists. */
+  readonly recurrence: Recurrence | null;
   /** The places in a workspace that lead to it. */
   readonly locations: readonly WorkspaceLocation[];
+}
+
+export interface Recurrence {
+  readonly count: number;
+  /** The stretches, an hour or more apart, in which it occurred. */
+  readonly bursts: number;
+  /** The length of the longest; null when the log has no times. */
+  readonly seconds: number | null;
 }
 
 export interface WorkspaceLocation {

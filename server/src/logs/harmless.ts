@@ -13,7 +13,9 @@ export function noiseOf(
 ): NoiseLine[] {
   const kinds = [
     ...retries.map(({ failure, success }) => ({
-      reason: `A passing failure: line ${success.last.line} shows that it succeeded later.`,
+      reason: success
+        ? `This passed: line ${success.last.line} shows the success that followed.`
+        : 'Normal in the first moments of a node. It is a fault only if it goes on for minutes.',
       sightings: [failure],
     })),
     ...NOISE.map(({ reason, messages }) => ({ reason, sightings: observations.of(messages) })),

@@ -34,11 +34,12 @@ const TERMINAL_ESCAPE = new RegExp(
 );
 /* eslint-enable no-control-regex */
 
-const ESCAPED_QUOTE = /\\{1,15}(?=["'])/g;
-const STRING_ESCAPE = /\\{1,8}(?:r\\{1,8}n|[nt]|u[\da-fA-F]{4})|#01[125]|\^M$/gm;
+const ESCAPED_QUOTE = /(?<!\\)\\{1,15}(?=["'])/g;
+const STRING_ESCAPE = /(?<!\\)\\{1,8}(?:r\\{1,8}n|[nrt]|u[\da-fA-F]{4})|#01[125]|\^M$/gm;
 
 function unescape(escape: string): string {
   if (escape.endsWith('n') || escape === '#012') return '\v';
+  if (escape.endsWith('r')) return '\\r';
   const code = /u(.{4})$/.exec(escape)?.[1];
   const character = code === undefined ? ' ' : String.fromCharCode(parseInt(code, 16));
   return character < ' ' ? ' ' : character;
@@ -60,7 +61,7 @@ const PLAIN_TYPOGRAPHY: Readonly<Record<string, string>> = {
 };
 
 /** Markdown quoting, and the borders that Terraform and k9s draw. */
-const MARGIN = /^(?: {0,3}(?:>(?= |>|$)|│) ?){1,8}| ?│$/gm;
+const MARGIN = /^(?: {0,3}(?:>(?= |>|$)|│) ?){1,8}|(?<! ) {0,400}│$/gm;
 
 /** Openings that are distinctive enough to be found in the middle of a line. */
 const DISTINCT_OPENING = either(
@@ -68,15 +69,18 @@ const DISTINCT_OPENING = either(
   /20\d\d-\d\d-\d\d \d\d:\d\d:\d\d(?:,\d{3} - |\.\d{6} [A-Z] \|)/,
   /20\d\d-\d\d-\d\dT[\d:.+Z-]{9,24}\s{1,4}(?:std(?:out|err) |DEBUG|INFO|WARN|ERROR|[\w.-]{1,80} [\w.-]{1,40}\[)/,
   /\[(?:20\d\d-\d\d-\d\d \d\d:\d\d:\d\d| {0,4}\d{1,6}\.\d{6})\] /,
-  /\[(?:ERROR|WARNING) [A-Z]|\[(?:init|preflight|kubelet-check|kubelet-start|discovery)\] /,
+  /(?<!['"])\[(?:ERROR|WARNING) [A-Z]|\[(?:init|preflight|kubelet-check|kubelet-start|discovery)\] /,
   /(?:INFO|WARN|ERRO|FATA)\[\d|\{"level":|error execution phase /,
   /(?:Warning|Normal) {1,8}[A-Z][a-z]/,
   /[IWEF][01]\d[0-3]\d \d\d:\d\d:\d\d\.\d{6} /,
-  /[EW]: [A-Z][a-z]/,
+  /(?<!['"A-Z])[EW]: [A-Z][a-z]/,
 );
 
 /** After a colon, an opening is a stacked prefix or output that a message quotes: the same entry goes on. */
-const JOINED_ENTRY = new RegExp(`(?:${DISTINCT_OPENING})(?<![:\\n\\v] {0,8}(?:${DISTINCT_OPENING}))`, 'g');
+const JOINED_ENTRY = new RegExp(
+  `(?:${DISTINCT_OPENING})(?<!(?:^|[:\\n\\v])[ \\t]{0,8}(?:${DISTINCT_OPENING}))`,
+  'g',
+);
 
 const ENTRY_START = new RegExp(
   `[ \\t]{0,16}(?:${DISTINCT_OPENING}|${either(

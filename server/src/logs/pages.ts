@@ -5,6 +5,7 @@ const PAGE_LENGTH = 64 * 1024;
 const MARGIN = 2048;
 /** No terminal or mail program wraps narrower than this. */
 const NARROWEST_WRAP = 36;
+const TERMINAL_WIDTHS = [80, 100, 120, 132];
 
 /** Consecutive lines that one program printed as one. */
 export interface Entry {
@@ -33,6 +34,14 @@ export class Page {
     const { entryStarts } = this.laidOut();
     const next = entryStarts[lastAtOrBefore(entryStarts, end - 1) + 1] ?? this.text.length + 1;
     return { start: entryStarts[lastAtOrBefore(entryStarts, start)] ?? 0, end: next - 1 };
+  }
+
+  /** A part of the text. A wrap between two words becomes a space; one inside a word stays `\n`. */
+  excerpt(start: number, end: number): string {
+    const { wordWraps } = this.laidOut();
+    const text = this.text.slice(start, end);
+    if (wordWraps.size === 0) return text;
+    return text.replace(/\n/g, (wrap, at: number) => (wordWraps.has(start + at) ? ' ' : wrap));
   }
 
   private laidOut(): Layout {
@@ -75,28 +84,42 @@ function* normalisedBlocks(log: string): Generator<string, undefined> {
 interface Layout {
   readonly lineStarts: readonly number[];
   readonly entryStarts: readonly number[];
+  /** The line breaks at which a word was moved to the next line. */
+  readonly wordWraps: ReadonlySet<number>;
 }
 
 function layOut(text: string): Layout {
   const lineStarts = [0];
   for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) lineStarts.push(at + 1);
   const lengths = lineStarts.map((start, index) => (lineStarts[index + 1] ?? text.length + 1) - start - 1);
+  const entryStarts: number[] = [];
+  for (let at = text.indexOf('\v'); at >= 0; at = text.indexOf('\v', at + 1)) {
+    entryStarts.push(at + 1);
+    // The normaliser added this break, so it took no room on the screen.
+    const line = lastAtOrBefore(lineStarts, at);
+    lengths[line] = (lengths[line] ?? 1) - 1;
+  }
   const width = wrapWidth(lengths);
-  const entryStarts = lineStarts.filter((start, index) => !isWrapped(text, start, lengths[index - 1], width));
-  for (let at = text.indexOf('\v'); at >= 0; at = text.indexOf('\v', at + 1)) entryStarts.push(at + 1);
-  return { lineStarts, entryStarts: entryStarts.sort((a, b) => a - b) };
+  const wordWraps = new Set<number>();
+  lineStarts.forEach((start, index) => {
+    const previousLength = lengths[index - 1] ?? 0;
+    if (!isWrapped(text, start, previousLength, width)) entryStarts.push(start);
+    else if (previousLength < width && Number.isFinite(width)) wordWraps.add(start - 1);
+  });
+  return { lineStarts, entryStarts: entryStarts.sort((a, b) => a - b), wordWraps };
 }
 
-/** The width at which the text was wrapped: several lines come close to the longest. */
+/** The width at which the text was wrapped: a terminal's, or one that several lines come close to. */
 function wrapWidth(lengths: readonly number[]): number {
   const longest = lengths.reduce((a, b) => Math.max(a, b));
+  if (TERMINAL_WIDTHS.includes(longest)) return longest;
   const slack = longest <= 100 ? 8 : 1;
   return lengths.filter((length) => length >= longest - slack).length > 1 ? longest : Infinity;
 }
 
 /** Whether the line at `start` is the rest of the one before it. */
-function isWrapped(text: string, start: number, previousLength: number | undefined, width: number): boolean {
-  if (previousLength === undefined || previousLength === 0) return false;
+function isWrapped(text: string, start: number, previousLength: number, width: number): boolean {
+  if (previousLength === 0) return false;
   const [, indent = '', firstWord = ''] = /^( *)(\S*)/.exec(text.slice(start, start + 200)) ?? [];
   const didNotFit = width >= NARROWEST_WRAP && previousLength + 1 + firstWord.length > width;
   const hangs = indent !== '' && previousLength + firstWord.length >= NARROWEST_WRAP && previousLength <= 100;

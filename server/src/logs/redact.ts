@@ -9,6 +9,8 @@ const SECRETS: readonly RegExp[] = [
   /(-----BEGIN [A-Z ]*PRIVATE KEY-----)[^-]*/g,
   // A kubeadm token's first half is its public id.
   /([a-z0-9]{6}\.)[a-z0-9]{16}(?![a-z0-9])/g,
+  // The same, parted by a wrap.
+  /(\b[a-z0-9]{6}\.)(?=[a-z ]{0,16}\d)[a-z0-9]{0,15} [a-z0-9]{1,16}(?<=\.[a-z0-9 ]{17})(?![a-z0-9])/g,
   /()K10[0-9a-f]{16,}::[^\s"']+/g,
   /(:\/\/[^\s/:@]*:)[^\s/]+(?=@)/g,
   /(\b(?:Bearer|Authorization: Basic) +)[\w.~+/=-]{8,}/gi,
@@ -17,8 +19,8 @@ const SECRETS: readonly RegExp[] = [
   /(\bsshpass -p *|(?:\s-u|--user) +["']?[^\s:"']+:)[^\s"']+/g,
   /(\becho +["']?[\w.-]+:)[^|]{1,200}(?=\| *(?:sudo )?chpasswd)/g,
   /([?&](?:sig|signature|X-Amz-Signature|X-Amz-Credential)=)[^\s&"']+/gi,
-  // A flag's value, also as the next item of a Python or JSON list.
-  new RegExp(`(--[\\w-]{0,40}${SECRET_NAME}(?:["'], *| +))(?!--)${SECRET_VALUE}`, 'gi'),
+  // A flag's value, also as the next item of a list, or with the space lost to a wrap.
+  new RegExp(`(--[\\w-]{0,40}${SECRET_NAME}(?:["'], *| +|(?=[a-z0-9]{4})))(?!--)${SECRET_VALUE}`, 'gi'),
   new RegExp(`(${SECRET_NAME}(?:_?hash)?["']? *[=:] *)(?!\\[redacted| )${SECRET_VALUE}`, 'gi'),
   // A certificate key is 64 hex digits. So are digests and container ids, which say what they are.
   /()(?<![0-9a-f/]|sha256:|sandbox "|container ")[0-9a-f]{64}(?![0-9a-f])/g,

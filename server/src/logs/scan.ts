@@ -1,4 +1,4 @@
-import { foldedRepeats, isEchoed, subjectsOf, timeOfDay } from './entry';
+import { eventHistory, isEchoed, subjectsOf, timeOfDay } from './entry';
 import { startsEntry } from './normalise';
 import { pagesOf, type Page } from './pages';
 import { Prefilter } from './prefilter';
@@ -38,9 +38,9 @@ export interface Sighting {
   readonly column: number;
   last: Place;
   count: number;
-  /** For how long kubectl says that it has been repeating. */
-  foldedSeconds: number;
-  /** The first and the last time of day at which it was logged, if the log has times. */
+  /** For a kubectl event, how long ago it first occurred; otherwise 0. */
+  ageSeconds: number;
+  /** The times of day at which it was logged, if the log has times: the first ones, and the last. */
   readonly times: number[];
 }
 
@@ -50,6 +50,7 @@ export type Sightings = ReadonlyMap<Message, readonly Sighting[]>;
 const CONTEXT = 800;
 /** Further values of one message are counted together. */
 const MAX_DISTINCT_VALUES = 64;
+const MAX_TIMES = 500;
 const EVENTS_TABLE: Message = { text: 'Type Reason Age From Message' };
 
 interface CompiledProbe extends Probe {
@@ -62,11 +63,12 @@ export class Scanner {
   private readonly prefilter: Prefilter<CompiledProbe>;
 
   constructor(probes: readonly Probe[]) {
-    const compiled = [...probes, { message: EVENTS_TABLE, depth: 'count' } as const].map((probe) => ({
-      ...probe,
-      pattern: compile(probe.message.text),
-      unless: probe.message.unless && anyOf(probe.message.unless),
-    }));
+    const compiled = [...probes, { message: EVENTS_TABLE, depth: 'count' } as const].flatMap(
+      ({ message, depth }) => {
+        const unless = message.unless && anyOf(message.unless);
+        return compile(message.text).map((pattern) => ({ message, depth, pattern, unless }));
+      },
+    );
     this.prefilter = new Prefilter(compiled, (probe) => probe.pattern.anchor);
   }
 
@@ -115,7 +117,7 @@ class Tally {
     const bounds = page.entryAround(match.start, match.end);
     const start = Math.max(bounds.start, match.start - CONTEXT);
     const end = Math.min(bounds.end, match.end + CONTEXT);
-    const entry = page.text.slice(start, end);
+    const entry = page.excerpt(start, end);
     const column = match.start - start;
     if (probe.unless?.test(entry) || (probe.depth === 'track' && isEchoed(entry.slice(0, column)))) return;
 
@@ -142,7 +144,7 @@ class Tally {
     let sighting = byValues.get(key);
     if (!sighting) {
       const values = hasRoom ? found.values : {};
-      sighting = { ...found, values, last: found.first, count: 0, foldedSeconds: 0, times: [] };
+      sighting = { ...found, values, last: found.first, count: 0, ageSeconds: 0, times: [] };
       byValues.set(key, sighting);
     }
     return sighting;
@@ -159,9 +161,9 @@ function crossesEntries(text: string, match: Match): boolean {
 }
 
 function countIn(sighting: Sighting, entry: string): void {
-  const folded = foldedRepeats(entry);
-  sighting.count += folded?.count ?? 1;
-  sighting.foldedSeconds = Math.max(sighting.foldedSeconds, folded?.seconds ?? 0);
+  const event = eventHistory(entry);
+  sighting.count += event?.count ?? 1;
+  sighting.ageSeconds = Math.max(sighting.ageSeconds, event?.seconds ?? 0);
   const time = timeOfDay(entry);
-  if (time !== undefined) sighting.times[Math.min(sighting.times.length, 1)] = time;
+  if (time !== undefined) sighting.times[Math.min(sighting.times.length, MAX_TIMES)] = time;
 }

@@ -7,6 +7,7 @@
  *     <name*>   a phrase: up to the text that follows, or to the end of the line
  *     …         anything, for a few hundred characters
  *     {a|b}     one of these; `{a|}` is optional
+ *     ''        a quote that has to be there
  */
 export type Template = string;
 
@@ -68,6 +69,8 @@ export interface CauseSignature extends SignatureBase {
   readonly weakness?: 1 | 2;
   /** Normal for a moment, a fault when it goes on: it is timed, and certain only when it recurs. */
   readonly mustPersist?: boolean;
+  /** Every new node shows it. While its events are younger than this, it is no fault yet. */
+  readonly graceSeconds?: number;
   /** With more occurrences than this, a later success does not excuse it. */
   readonly clearedUpTo?: number;
   readonly nextLog?: NextLog;

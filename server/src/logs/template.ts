@@ -17,9 +17,13 @@ const ALTERNATIVES = /\{[^{}]*\|[^{}]*\}/;
 const PLACEHOLDER = /<\w+[#*]?>/;
 const TOKEN = new RegExp(`(${ALTERNATIVES.source}|${PLACEHOLDER.source}|…)`);
 
+/** A shorter anchor would turn up in ordinary text too often. */
+const RARE_ANCHOR_LENGTH = 14;
+
 // Every repetition is bounded, so an attempt costs the same in a line of any length.
-const SPACE = '[\\s"\'`]{1,160}';
-const QUOTES = '["\'`\\n]{0,4}';
+const SPACE = '[\\s"\'`\\\\]{1,160}';
+const QUOTES = '["\'`\\n\\\\]{0,6}';
+const REQUIRED_QUOTE = '[\\s\\\\]{0,160}["\']\\s{0,8}';
 const WRAP = '\\n?';
 const GAP = '[^]{0,400}?';
 const WORD_CHARACTER = '[^\\s"\'`,;()[\\]{}<>]';
@@ -33,7 +37,27 @@ interface Place {
   readonly names: string[];
 }
 
-export function compile(template: Template): Pattern {
+/** One pattern, or one for each alternative when the template's distinctive words are among those. */
+export function compile(template: Template): Pattern[] {
+  const tokens = tokenise(template);
+  let variants = [template];
+  tokens.forEach((token, index) => {
+    if (!ALTERNATIVES.test(token) || shortestAnchor([template]) >= RARE_ANCHOR_LENGTH) return;
+    const spelledOut = alternativesOf(token).map((alternative) => tokens.with(index, alternative).join(''));
+    if (shortestAnchor(spelledOut) > shortestAnchor(variants)) variants = spelledOut;
+  });
+  return variants.map(patternOf);
+}
+
+function shortestAnchor(templates: readonly Template[]): number {
+  return Math.min(...templates.map((template) => patternOf(template).anchor.length));
+}
+
+function alternativesOf(token: string): string[] {
+  return token.slice(1, -1).split('|');
+}
+
+function patternOf(template: Template): Pattern {
   const tokens = tokenise(template);
   const anchors = tokens.map((token) => (TOKEN.test(token) ? '' : lettersAndDigits(token)));
   const anchor = anchors.reduce((longest, next) => (next.length > longest.length ? next : longest));
@@ -61,9 +85,12 @@ export function anyOf(templates: readonly Template[]): RegExp {
 /** The template as a reader would quote it: the first of each set of alternatives, and plain placeholders. */
 export function sampleOf(template: Template): string {
   return template
+    .replace(/^\{[^{}]*\|\}/, '')
+    .replaceAll("''", "'")
     .replace(new RegExp(ALTERNATIVES, 'g'), (group) => group.slice(1, group.indexOf('|')))
     .replace(/<_[#*]?>/g, '…')
-    .replace(/<(\w+)[#*]>/g, '<$1>');
+    .replace(/<(\w+)[#*]>/g, '<$1>')
+    .replace(/(["'])<\w+>$/, '$&$1');
 }
 
 function tokenise(template: Template): string[] {
@@ -95,8 +122,10 @@ function sequenceSource(tokens: readonly string[], names: string[], endsAtEdge =
 function tokenSource(token: string, place: Place): string {
   if (token === '…') return GAP;
   if (ALTERNATIVES.test(token)) {
-    const alternatives = token.slice(1, -1).split('|');
-    return `(?:${alternatives.map((one) => sequenceSource(tokenise(one), place.names, place.atEdge)).join('|')})`;
+    const sources = alternativesOf(token).map((one) =>
+      sequenceSource(tokenise(one), place.names, place.atEdge),
+    );
+    return `(?:${sources.join('|')})`;
   }
   if (!PLACEHOLDER.test(token)) return literalSource(token);
   place.names.push(token.replace(/\W/g, ''));
@@ -107,11 +136,13 @@ function placeholderSource(token: string, atEdge: boolean): string {
   if (token.endsWith('#>')) return atEdge ? '\\d{1,12}' : '\\d{1,12}(?:\\n\\d{1,12})??(?!\\d)\\n??';
   if (token.endsWith('*>')) return atEdge ? '[^\\n\\v]{1,200}' : '[^\\v]{1,200}?';
   const word = `${WORD_CHARACTER}{1,200}`;
-  return atEdge ? word : `${word}(?:\\n${word}){0,4}?\\n??`;
+  // Only quotes tell that a word at the edge goes on in the next line.
+  return atEdge ? `(?<=["'])${word}\\n${word}(?=["'])|${word}\\n??` : `${word}(?:\\n${word}){0,4}?\\n??`;
 }
 
 function literalSource(literal: string): string {
   return literal.replace(/[ "'`]+|[^]/g, (piece) => {
+    if (piece.includes("''")) return REQUIRED_QUOTE;
     if (piece.includes(' ')) return SPACE;
     if (/["'`]/.test(piece)) return QUOTES;
     return piece.replace(/[^\w]/, '\\$&') + WRAP;

@@ -12,13 +12,6 @@ export function fillCommand(wording: Wording, values: Values): string {
   return fill(wording, Object.fromEntries(operands), shellWord);
 }
 
-/** `45 s`, `21 min`, `5 h 35 min`. */
-export function duration(seconds: number): string {
-  if (seconds < 120) return `${seconds} s`;
-  const minutes = Math.round(seconds / 60);
-  return minutes < 120 ? `${minutes} min` : `${Math.floor(minutes / 60)} h ${minutes % 60} min`;
-}
-
 const PLACEHOLDER = /<(\w+)>/g;
 
 function fill(wording: Wording, values: Values, quote: (value: string) => string): string {

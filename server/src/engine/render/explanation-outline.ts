@@ -48,7 +48,7 @@ export function repeatsOf({ count }: Evidence): string {
 }
 
 function withCause(explanation: Explanation, cause: Cause): Block[] {
-  const { chain, otherCauses, symptoms } = explanation;
+  const { chain, nextLog, otherCauses, symptoms } = explanation;
   const follows = ({ id }: Symptom): boolean => chain.includes(id);
   return [
     {
@@ -60,7 +60,9 @@ function withCause(explanation: Explanation, cause: Cause): Block[] {
     ...section('Where in the workspace', locationsOf(cause)),
     ...section('What followed from it', list([...otherCauses, ...symptoms].filter(follows).map(briefly))),
     ...section('Where to look next', nextLogOf(explanation)),
-    ...section('What to check', [{ kind: 'commands', commands: cause.checks }]),
+    ...section('What to check', [
+      { kind: 'commands', commands: cause.checks.filter((check) => check !== nextLog?.command) },
+    ]),
     ...section('How to mend it', [...list(cause.remedies.map((text) => ({ text }))), ...preventionOf(cause)]),
     ...otherCauses.filter((other) => !follows(other)).flatMap(furtherCause),
     ...section('Also in the log', list(symptoms.filter((symptom) => !follows(symptom)).map(briefly))),
@@ -115,7 +117,7 @@ function locationsOf({ locations }: Cause): Block[] {
 function preventionOf({ rules }: Cause): Block[] {
   if (rules.length === 0) return [];
   return [
-    paragraph(`Lint rules that catch this before the boot: ${rules.map((id) => `\`${id}\``).join(', ')}.`),
+    paragraph(`To catch this beforehand, \`bringup lint\` has ${rules.map((id) => `\`${id}\``).join(', ')}.`),
   ];
 }
 

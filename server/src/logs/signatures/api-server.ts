@@ -19,8 +19,8 @@ export const API_SERVER: readonly Signature[] = [
     role: 'cause',
     title: 'A certificate has expired, or the clock is wrong',
     messages: [
-      clusterCertificate('x509: certificate has expired'),
-      'part of the existing bootstrap client certificate',
+      clusterCertificate('x509: certificate has ex{pired or is not yet valid|}'),
+      'part of the existing bootstrap{ client certificate is expired|}',
       { text: 'current time <now> is after <expiry>', strength: 'supporting' },
       { text: 'client certificate…is expired: <expiry>', strength: 'supporting' },
       {
@@ -38,7 +38,12 @@ export const API_SERVER: readonly Signature[] = [
     clearedBy: NODE_CAME_UP,
     explanation:
       "{A certificate of the cluster ran out on `<expiry>`|By this machine's clock, a certificate of the cluster is not valid}. Those that kubeadm issues last a year.",
-    leadsTo: ['kubelet-crash-loop', 'apiserver-connection-refused', 'node-not-registered'],
+    leadsTo: [
+      'node-unauthorized',
+      'kubelet-crash-loop',
+      'apiserver-connection-refused',
+      'node-not-registered',
+    ],
     checks: ['sudo kubeadm certs check-expiration', 'timedatectl'],
     remedies: [
       'Run `kubeadm certs renew all` and restart the static pods.',
@@ -70,7 +75,7 @@ export const API_SERVER: readonly Signature[] = [
       'node "<identity>" is not allowed to modify node{ "<node>|}',
     ],
     clearedBy: NODE_CAME_UP,
-    outrankedBy: ['certificate-expired'],
+
     explanation:
       "{`<node>`|The node} reaches the API server, which does not accept who it says it is{ (`<identity>`)|}. On EKS, the node's IAM role is not mapped, or is mapped to the wrong user name.",
     leadsTo: ['node-not-registered', 'pod-unschedulable'],

@@ -11,7 +11,7 @@ export const CLOUD_INIT: readonly Signature[] = [
     role: 'cause',
     title: 'The user-data is not valid YAML',
     messages: [
-      'Failed loading yaml blob{. Invalid format at line <line#> column <column#>|}',
+      'Failed loading yaml{ blob. Invalid format at line <line#> column <column#>|}',
       'Failed at merging in cloud config part{ from <part>|}',
       {
         text: 'mapping values are not allowed here',
@@ -26,7 +26,12 @@ export const CLOUD_INIT: readonly Signature[] = [
     ],
     explanation:
       'cloud-init could not parse the cloud-config{ at line <line>, column <column>,|} and discarded all of it, though it may still report `done`. Its line numbers count the rendered user-data, not your template.',
-    leadsTo: ['cloud-init-status-error', 'kubelet-config-missing', 'capi-waiting-for-kubeadm-init'],
+    leadsTo: [
+      'cloud-config-schema-invalid',
+      'cloud-init-status-error',
+      'kubelet-config-missing',
+      'capi-waiting-for-kubeadm-init',
+    ],
     checks: [VALIDATE, 'sudo cat -n /var/lib/cloud/instance/user-data.txt'],
     remedies: [
       'Mend that line. Look for `write_files` content that is indented too little, or a `runcmd` item that holds `: ` and has no quotes.',
@@ -38,7 +43,11 @@ export const CLOUD_INIT: readonly Signature[] = [
     role: 'cause',
     title: 'cloud-init did not recognise the user-data',
     messages: [
-      'Unhandled non-multipart',
+      // No bytes before the dots: there was no user-data to recognise.
+      {
+        text: 'Unhandled non-multipart{ (text/x-not-multipart) userdata|}',
+        unless: [`${USER_DATA_BEGINS}...`],
+      },
       'Unrecognized user-data header',
       {
         text: `${USER_DATA_BEGINS}H4sI`,
@@ -58,7 +67,12 @@ export const CLOUD_INIT: readonly Signature[] = [
     ],
     explanation:
       'The user-data does not begin with a header that cloud-init knows, so none of it ran. That is harmless only if it is meant for another agent.',
-    leadsTo: ['kubelet-config-missing', 'capi-waiting-for-kubeadm-init', 'node-not-registered'],
+    leadsTo: [
+      'cloud-config-schema-invalid',
+      'kubelet-config-missing',
+      'capi-waiting-for-kubeadm-init',
+      'node-not-registered',
+    ],
     checks: ['sudo head -c 200 /var/lib/cloud/instance/user-data.txt', 'sudo cloud-init schema --system'],
     remedies: [
       'Make `#cloud-config` (or `#!` for a script) the very first line.',
@@ -76,7 +90,7 @@ export const CLOUD_INIT: readonly Signature[] = [
     ],
     explanation:
       'YAML read one item of the list{ as a `<type>`| as something other than text}{ (`<item>`)|}, so cloud-init could not build the script and ran none of the commands in that list. An unquoted `: ` does this.',
-    leadsTo: ['cloud-init-status-error', 'kubelet-config-missing'],
+    leadsTo: ['cloud-config-schema-invalid', 'cloud-init-status-error', 'kubelet-config-missing'],
     checks: [VALIDATE, 'sudo grep -A3 shellify /var/log/cloud-init.log'],
     remedies: ['Put the whole item in quotes, or write it as a `|` block.'],
     rules: ['cloud-init/command-not-string'],
@@ -169,7 +183,7 @@ export const CLOUD_INIT: readonly Signature[] = [
     role: 'symptom',
     title: 'cloud-init reported that a boot script failed',
     messages: [
-      'Failed to run module scripts{-|_}user',
+      'Failed to run module scripts{-user|_user|>}',
       'Running module scripts{-|_}user (…) failed',
       '[WARNING]: Running module scripts{-|_}user',
       'Runparts: <_#> failures',
@@ -190,10 +204,10 @@ export const CLOUD_INIT: readonly Signature[] = [
       'status: error',
       'status: degraded',
       'Running module <module> (…) failed',
-      '[WARNING]: Running module <module> (',
+      '[WARNING]: Running module <module>',
       { text: 'Ran <_#> modules with <_#> failures', unless: ['with 0 failures'] },
       'finish: modules-{final|config}: FAIL',
-      'Failed to start {cloud-|Execute cloud|Initial cloud-init|Apply the settings specified in cloud|Cloud-init}',
+      'Failed to start {cloud-|Execute cl|Initial cl|Apply the s}',
     ],
     explanation: 'This is the summary of a module that failed or warned.',
     leadsTo: [],

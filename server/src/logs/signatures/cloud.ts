@@ -8,6 +8,7 @@ export const CLOUD: readonly Signature[] = [
     id: 'cloud-provider-uninitialized',
     role: 'cause',
     mustPersist: true,
+    graceSeconds: 45,
     title: 'No cloud controller manager has initialised the node',
     messages: [
       `taint {${UNINITIALIZED}`,
@@ -35,7 +36,7 @@ export const CLOUD: readonly Signature[] = [
       { text: 'MaxSpotInstanceCountExceeded', values: { quota: 'Spot instance' } },
       'results in exceeding approved{ <quota*> quota|}',
       'exceeding quota limits of <quota>',
-      { text: "Quota '<quota>' exceeded", unless: ['disk quota'] },
+      "Quota ''<quota>' exceeded",
       { text: 'Quota exceeded for <quota>', unless: ['disk quota'] },
     ],
     explanation:
@@ -76,7 +77,7 @@ export const CLOUD: readonly Signature[] = [
     role: 'cause',
     title: 'The cloud has no capacity for the allowed instance types',
     messages: [
-      'all requested instance types were unavailable',
+      'all requested instance types were{ unavailable during launch|}',
       'InsufficientInstanceCapacity',
       'UnfulfillableCapacity',
     ],

@@ -6,7 +6,7 @@ export const CNI: readonly Signature[] = [
     id: 'cni-plugin-binary-missing',
     role: 'cause',
     title: "A CNI plugin's binary is missing",
-    messages: ['failed to find plugin "<plugin>" in path{ [<directory>|}'],
+    messages: ["failed to find plugin ''<plugin>{' in path [<directory>|}"],
     clearedBy: [CONTAINER_STARTED],
     explanation:
       "The network configuration asks for {`<plugin>`|a plugin}, and {`<directory>`|the runtime's plugin directory} has no such binary.",
@@ -38,7 +38,7 @@ export const CNI: readonly Signature[] = [
     mustPersist: true,
     title: 'There is no free IP address for the pod',
     messages: [
-      'failed to assign an IP address to container',
+      'failed to assign an IP{ address to container|}',
       'InsufficientFreeAddressesInSubnet',
       'DataStore has no available IP',
       'no IP addresses available in range set{: <range>|}',

@@ -37,7 +37,7 @@ export const CONTAINERD: readonly Signature[] = [
       },
     ],
     clearedBy: NODE_CAME_UP,
-    outrankedBy: ['runtime-not-installed', 'cri-plugin-disabled'],
+    outrankedBy: ['cri-plugin-disabled'],
     explanation:
       "Nothing answers on {`<directory>/<socket>`|the runtime's socket}. The runtime is stopped or failed to start, or it listens somewhere else.",
     leadsTo: ['kubelet-crash-loop', 'kubeadm-wait-timeout', 'scripts-user-failed'],
@@ -57,8 +57,8 @@ export const CONTAINERD: readonly Signature[] = [
     role: 'cause',
     title: 'containerd runs without its CRI plugin',
     messages: [
-      fatal('unknown service runtime.{v1|v1alpha2}.{RuntimeService|ImageService|}'),
-      fatal('CRI v1 {runtime|image} API is not implemented'),
+      fatal('unknown service runtime{.v1.RuntimeService|}'),
+      fatal('CRI v1 {runtime|image} API is not{ implemented|}'),
     ],
     clearedBy: NODE_CAME_UP,
     explanation:
@@ -104,7 +104,7 @@ export const CONTAINERD: readonly Signature[] = [
       fatal('failed to pull {and unpack |}image{ "<image>|}'),
       fatal('failed pulling image{ "<image>|}'),
       {
-        text: 'failed to get sandbox image{ "<image>|}',
+        text: 'failed to get sandbox im{age "<image>|}',
         note: "No pod can start without this sandbox image, which containerd's configuration names, not kubeadm's `imageRepository`.",
       },
       '[ERROR ImagePull]',
@@ -142,9 +142,9 @@ export const CONTAINERD: readonly Signature[] = [
     title: 'The kubelet and the runtime use different cgroup drivers',
     messages: [
       'kubelet cgroup driver: "<kubeletDriver>" is different from docker cgroup driver{: "<runtimeDriver>|}',
-      'misconfiguration: kubelet cgroup driver',
+      'misconfiguration: kubelet cg{roup driver|}',
       {
-        text: 'expected cgroupsPath to be of format',
+        text: 'expected cgroupsPath{ to be of format "slice:prefix:name"|}',
         values: { kubeletDriver: 'cgroupfs', runtimeDriver: 'systemd' },
       },
     ],

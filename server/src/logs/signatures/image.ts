@@ -20,7 +20,7 @@ function missingUnit(unit: string): Message[] {
       unless: ['Failed to {stop|disable}'],
       values,
     },
-    { text: `${unit}.service: Unit not found`, values },
+    { text: `${unit}.service: Unit not found`, unless: ['Failed to {stop|disable}'], values },
     { text: `Unit file ${unit}.service does not exist`, unless: ['Failed to disable'], values },
   ];
 }
@@ -29,7 +29,7 @@ export const IMAGE: readonly Signature[] = [
   {
     id: 'runtime-not-installed',
     role: 'cause',
-    title: 'The image has no container runtime or Kubernetes binaries',
+    title: 'The container runtime or kubeadm is not installed',
     messages: [
       ...NODE_PROGRAMS.flatMap(missingProgram),
       ...NODE_UNITS.flatMap(missingUnit),
@@ -38,8 +38,13 @@ export const IMAGE: readonly Signature[] = [
     ],
     outrankedBy: INSTALL_CAUSES,
     explanation:
-      "The boot commands expect {`<unit>.service` and `<command>`|`<command>`|`<unit>.service`|containerd and kubeadm} on the machine, and nothing has installed that. A stock distribution image has no containerd, kubeadm or kubelet, and Cluster API's kubeadm bootstrap provider does not add them.",
-    leadsTo: ['scripts-user-failed', 'capi-waiting-for-kubeadm-init', 'capi-waiting-for-node'],
+      "The boot commands need {`<unit>.service` and `<command>`|`<command>`|`<unit>.service`|containerd and kubeadm}, which the machine does not have. A stock distribution image has no containerd, kubeadm or kubelet, and Cluster API's kubeadm bootstrap provider does not add them.",
+    leadsTo: [
+      'runtime-not-running',
+      'scripts-user-failed',
+      'capi-waiting-for-kubeadm-init',
+      'capi-waiting-for-node',
+    ],
     clearedBy: NODE_CAME_UP,
     checks: [
       'for program in containerd kubeadm kubelet; do command -v "$program"; done',

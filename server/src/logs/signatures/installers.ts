@@ -7,7 +7,10 @@ export const INSTALLERS: readonly Signature[] = [
     id: 'k3s-node-password-rejected',
     role: 'cause',
     title: 'k3s already knows a node of this name',
-    messages: ['Node password rejected', "Node password validation failed{ for '<node>|}"],
+    messages: [
+      'Node password rej{ected, duplicate hostname|}',
+      "Node password validation failed{ for '<node>|}",
+    ],
     clearedBy: NODE_CAME_UP,
     explanation:
       'The server keeps a secret for each node name, and this machine has another. It was rebuilt, or a second machine is also called {`<node>`|`<machine>`|by that name}.',

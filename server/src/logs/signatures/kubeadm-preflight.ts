@@ -11,7 +11,7 @@ export const KUBEADM_PREFLIGHT: readonly Signature[] = [
       { text: '[ERROR DirAvailable-', unless: ['-etc-kubernetes-'] },
     ],
     clearedBy: KUBEADM_SUCCEEDED,
-    outrankedBy: ['kubeadm-leftover-state'],
+
     explanation:
       'kubeadm stopped at its preflight checks because `{<directory>|/var/lib/etcd}` already holds something. On a new machine that is most likely `lost+found`, which every fresh ext4 volume mounted there has. A `member` directory would be real etcd data.',
     leadsTo: [
@@ -40,7 +40,7 @@ export const KUBEADM_PREFLIGHT: readonly Signature[] = [
     clearedBy: KUBEADM_SUCCEEDED,
     explanation:
       '{`<path>` exists and port <port> is in use|`<path>` already exists|Port <port> is in use|Its files are already there}, as after an earlier `kubeadm init` or `join`. If this run was a retry, the real error is in the first attempt. Ports alone can also belong to k3s or MicroK8s.',
-    leadsTo: ['scripts-user-failed', 'installer-task-failed'],
+    leadsTo: ['etcd-data-dir-not-empty', 'scripts-user-failed', 'installer-task-failed'],
     checks: ['ls /etc/kubernetes/manifests', 'sudo ss -ltnp'],
     remedies: [
       'If the node is not a live member of a cluster, run `kubeadm reset`, which erases its etcd data, and try again.',
@@ -53,9 +53,9 @@ export const KUBEADM_PREFLIGHT: readonly Signature[] = [
     role: 'cause',
     title: 'The kernel is not set up for pod networking',
     messages: [
-      { text: '[ERROR FileContent--proc-sys-net-ipv', note: 'IP forwarding is off.' },
+      { text: '[ERROR FileContent--proc-sys-net-ip{v4-ip_forward]|}', note: 'IP forwarding is off.' },
       {
-        text: '[ERROR FileContent--proc-sys-net-bridge',
+        text: '[ERROR FileContent--proc-sys-net-br{idge-bridge-nf-call-iptables]|}',
         note: '`br_netfilter` is not loaded, or its sysctl is not set.',
       },
       { text: 'Failed to check br_netfilter', note: '`br_netfilter` is not loaded.' },
@@ -90,7 +90,7 @@ export const KUBEADM_PREFLIGHT: readonly Signature[] = [
     id: 'preflight-tool-missing',
     role: 'cause',
     title: 'A program that kubeadm requires is missing',
-    messages: ['[ERROR FileExisting-<command>]'],
+    messages: ['[ERROR FileExisting-{<command>]|}'],
     clearedBy: KUBEADM_SUCCEEDED,
     explanation:
       'kubeadm did not find {`<command>`|the program}. It is not installed, or `PATH` lacks the sbin directories, as it does under cron.',

@@ -12,7 +12,7 @@ export const KUBEADM: readonly Signature[] = [
     role: 'cause',
     title: "kubeadm cannot read the configuration's API version",
     messages: [
-      'your configuration file uses an old API spec{: "<apiVersion>|}',
+      'your configuration file uses an old{ API spec: "<apiVersion>|}',
       'experimental API spec: "<apiVersion>" …is not allowed',
     ],
     clearedBy: KUBEADM_SUCCEEDED,
@@ -30,11 +30,11 @@ export const KUBEADM: readonly Signature[] = [
     role: 'cause',
     title: 'The cluster does not accept the join token',
     messages: [
-      'could not find a JWS signature{ in the cluster-info ConfigMap for token ID "<tokenId>|}',
+      'could not find a JWS{ signature in the cluster-info ConfigMap for token ID "<tokenId>|}',
       'token id "<tokenId>" is invalid for this cluster',
       'there is no JWS signed token in the cluster-info',
       'failed to retrieve configuration from server: {not authorized|401 Unauthorized}',
-      'bootstrap data already found and encrypted with different token',
+      'bootstrap data already found and enc{rypted with different token|}',
       {
         text: 'does not yet contain a JWS signature',
         strength: 'likely',
@@ -62,7 +62,7 @@ export const KUBEADM: readonly Signature[] = [
     role: 'cause',
     title: "The cluster's CA is not the one that the node expects",
     messages: [
-      'cluster CA found in cluster-info ConfigMap is invalid',
+      'cluster CA found in cluster-info{ ConfigMap is invalid|}',
       'none of the public keys "<_>" are pinned',
       'token CA hash does not match',
     ],

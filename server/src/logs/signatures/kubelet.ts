@@ -10,7 +10,10 @@ export const KUBELET: readonly Signature[] = [
     id: 'swap-enabled',
     role: 'cause',
     title: 'Swap is on, so the kubelet will not start',
-    messages: [{ text: 'running with swap on', unless: [PREFLIGHT_WARNING] }, '[ERROR Swap]'],
+    messages: [
+      { text: 'running with swap{ on is not supported|}', unless: [PREFLIGHT_WARNING] },
+      '[ERROR Swap]',
+    ],
     clearedBy: NODE_CAME_UP,
     explanation:
       'By default the kubelet refuses to run while swap is active. Swap that was switched off by hand returns at the next boot, from fstab or zram.',
@@ -27,7 +30,7 @@ export const KUBELET: readonly Signature[] = [
     role: 'cause',
     title: 'The kubelet refuses a host with cgroup v1',
     messages: [
-      'kubelet is configured to not run on a host',
+      'kubelet is configured to not{ run on a host using cgroup v1|}',
       '[ERROR SystemVerification]: …cgroup{s|} v1 support is',
     ],
     clearedBy: NODE_CAME_UP,
@@ -43,7 +46,7 @@ export const KUBELET: readonly Signature[] = [
     role: 'cause',
     title: 'The kernel lacks a cgroup controller that Kubernetes needs',
     messages: [
-      'failed to find memory cgroup',
+      'failed to find memory cg{roup|}',
       { text: 'missing required cgroups{: <controller>|}', unless: [PREFLIGHT_WARNING] },
     ],
     clearedBy: NODE_CAME_UP,
@@ -61,8 +64,8 @@ export const KUBELET: readonly Signature[] = [
     role: 'cause',
     title: 'The kubelet rejects one of its arguments',
     messages: [
-      'failed to parse kubelet flag{: unknown flag: --<flag>|}',
-      'failed to validate kubelet flags',
+      'failed to parse kubelet f{lag: unknown flag: --<flag>|}',
+      'failed to validate kubelet f{lags|}',
       {
         text: 'labels specified with --node-labels{: [<label>|}',
         values: { flag: 'node-labels' },
@@ -89,7 +92,7 @@ export const KUBELET: readonly Signature[] = [
     title: 'The kubelet has no configuration file yet',
     messages: [
       {
-        text: 'failed to load kubelet confi',
+        text: 'failed to load kubelet conf{ig file|}',
         unless: ['failed to decode', 'error unmarshal', 'strict decoding'],
       },
       'open /var/lib/kubelet/config.yaml: no such file',

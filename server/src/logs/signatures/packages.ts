@@ -2,6 +2,7 @@ import type { Message, Signature, Template } from '../signature';
 import { CLOUD_INIT_OUTPUT } from './shared';
 
 const APT_WENT_ON = ['Setting up <_> (', 'Unpacking <_> (', 'is already the newest version'];
+const APT_ERRORS = "sudo grep -nE -B3 '^(E|Err|W):' /var/log/cloud-init-output.log";
 const LOCK = 'Could not get lock <lock>';
 const HOLDER = 'It is held by process <pid#> (<holder>)';
 
@@ -19,8 +20,11 @@ export const PACKAGES: readonly Signature[] = [
     role: 'cause',
     title: 'Another process held the apt lock',
     messages: [
-      { text: LOCK, unless: ['Waiting for cache lock', 'Permission denied'] },
-      { text: 'Unable to acquire the dpkg frontend lock', unless: ['are you root'] },
+      { text: `{Waiting for cache lock: |}${LOCK}`, unless: ['Waiting for cache lock', 'Permission denied'] },
+      {
+        text: 'Unable to acquire the dpkg frontend lock{ (<lock>), is another process using it| (<_>), are you root|}',
+        unless: ['are you root'],
+      },
       { text: 'Unable to lock the administration directory', unless: ['are you root'] },
       { text: 'Unable to lock directory <_>', unlessFound: ['Could not open lock file'] },
       'Could not get APT lock',
@@ -57,11 +61,16 @@ export const PACKAGES: readonly Signature[] = [
 
       { text: 'Unable to find a match{: <package>|}', unless: ['a matching'] },
       'Failed to install the following packages',
+      {
+        text: "' for 'kube<_>' was not found",
+        strength: 'supporting',
+        note: 'pkgs.k8s.io has one repository for each minor release, and revisions such as `-1.1` where the old one had `-00`.',
+      },
     ],
     clearedBy: ['Setting up <package> ('],
     outrankedBy: ['apt-lock-held'],
     explanation:
-      "None of the machine's package sources has {version `<version>` of |}{`<package>`|the package}. The source is missing, or the package lists were not updated after it was added.{ pkgs.k8s.io has one repository for each minor release, and revisions such as `-1.1`, so check that `<version>` is in the one you use.|}",
+      "None of the machine's package sources has {version `<version>` of |}{`<package>`|the package}. The source is missing, or the package lists were not updated after it was added.",
     leadsTo: [
       'package-manager-exit-100',
       'runtime-not-installed',
@@ -121,7 +130,8 @@ export const PACKAGES: readonly Signature[] = [
         note: 'apt.kubernetes.io was shut down in March 2024.',
       },
     ],
-    explanation: 'Nothing is served at the address of {`<repository>`|a repository that the machine uses}.',
+    explanation:
+      'The machine takes packages from {`<repository>`|a repository}, and that address no longer serves any, or never did.',
     leadsTo: [
       'package-not-found',
       'package-manager-exit-100',
@@ -142,7 +152,7 @@ export const PACKAGES: readonly Signature[] = [
     role: 'cause',
     title: 'dpkg asked about a configuration file, and nobody could answer',
     messages: [
-      'end of file on stdin at conffile prompt',
+      'end of file on stdin at{ conffile prompt|}',
       'EOF on stdin at conffile prompt',
       '[default=N] ? dpkg: error processing{ package <package>|}',
       { text: "Configuration file '/<file>'", strength: 'supporting' },
@@ -176,13 +186,10 @@ export const PACKAGES: readonly Signature[] = [
     explanation:
       "{`<program>` exited with status 100, as it does on any error.|The `<script>` script exited with status 100. apt does that on any error, so an apt command in it probably failed, though any program could exit that way.|A command exited with status 100, as apt does on any error.} This log does not say why: apt's own message went to another log.",
     leadsTo: ['scripts-user-failed', 'cloud-init-status-error'],
-    nextLog: CLOUD_INIT_OUTPUT,
-    checks: [
-      "sudo grep -nE -B3 '^(E|Err|W):' /var/log/cloud-init-output.log",
-      'sudo cat /var/lib/cloud/instance/scripts/{<script>|runcmd}',
-    ],
+    nextLog: { ...CLOUD_INIT_OUTPUT, command: APT_ERRORS },
+    checks: [APT_ERRORS, 'sudo cat /var/lib/cloud/instance/scripts/{<script>|runcmd}'],
     remedies: [
-      "Mend what apt's first `E:` line names. At first boot that is usually a network that is not up yet, a held lock, or package lists that were not updated.",
+      "Mend what apt's first `E:` line names. At first boot, suspect a network that is not up yet, a held lock, or package lists that were not updated.",
     ],
     rules: [
       'cloud-init/hetzner-legacy-interface',

@@ -26,16 +26,19 @@ const exited127 = (text: Template): Message => ({
 
 const CARRIAGE_RETURN = 'This wording points to Windows line ends.';
 
-/** The CentOS mirror list no longer exists; kubeadm works without its own name and the latest version. */
-const HARMLESS_LOOKUPS = ['mirrorlist.centos.org', PREFLIGHT_WARNING, 'could not fetch a Kubernetes version'];
-const APT_CONTEXT = [
-  'Err{:| http}',
-  'Failed to fetch',
-  'apt-get',
-  'Reading package lists',
-  ...CLOUD_INIT_CONTEXT,
-];
-const failedLookup = (text: Template): Message => ({ text, unless: HARMLESS_LOOKUPS });
+/** The CentOS mirror list no longer exists, so its name proves nothing about the resolver. */
+const failedDownload = (text: Template): Message => ({ text, unless: ['mirrorlist.centos.org'] });
+
+/** kubeadm does without its own host name, and without the file that names the latest version. */
+const failedLookup = (rest: Template): Message => ({
+  text: `{hostname "<_>": |hostname "<_>" |.txt": dial tcp: |}lookup <host>${rest}`,
+  unless: [
+    PREFLIGHT_WARNING,
+    'hostname "<_>{":|} lookup',
+    'could not fetch a Kubernetes version',
+    '.txt": dial tcp: lookup',
+  ],
+});
 
 export const SHELL: readonly Signature[] = [
   {
@@ -43,7 +46,7 @@ export const SHELL: readonly Signature[] = [
     role: 'cause',
     title: "A script's #! line is missing or broken",
     messages: [
-      'Exec format error. Missing #!',
+      'Exec format error. Missing{ #! in script?|}',
       "[Errno 8] Exec format error{: b'<script>|}",
       { text: '<script>: cannot execute: required file not found', note: CARRIAGE_RETURN },
       { text: '{^M|\\r}: bad interpreter', note: CARRIAGE_RETURN },
@@ -79,7 +82,7 @@ export const SHELL: readonly Signature[] = [
     ],
     explanation:
       '{Line <line> of `<script>`|The script} needs bash, but `runcmd` and scripts without a `#!` line run under `/bin/sh`, which is dash on Debian and Ubuntu.',
-    leadsTo: ['scripts-user-failed', 'kubelet-config-missing'],
+    leadsTo: ['script-command-not-found', 'scripts-user-failed', 'kubelet-config-missing'],
     checks: ['sudo sed -n <line>p <script>', 'readlink -f /bin/sh'],
     remedies: ['Move the commands into a file that begins with `#!/bin/bash`, or run them with `bash -c`.'],
     rules: ['shell/bashism'],
@@ -100,7 +103,7 @@ export const SHELL: readonly Signature[] = [
       exited127('Exit code: 127'),
       exited127('Failed running <script> [127]'),
     ],
-    outrankedBy: [...INSTALL_CAUSES, 'script-bashism', 'runtime-not-installed'],
+    outrankedBy: [...INSTALL_CAUSES, 'runtime-not-installed'],
     explanation:
       '{Line <line> of `<script>`|A boot script} calls {`<command>`, which|a program that} the image lacks or which is not on the `PATH` at boot.',
     leadsTo: ['scripts-user-failed'],
@@ -115,7 +118,7 @@ export const SHELL: readonly Signature[] = [
     role: 'cause',
     title: 'A filesystem is full',
     messages: [
-      { text: 'No space left on device', unless: ['inotify', 'fsnotify', 'directory watch'] },
+      { text: 'No space left on d{evice|}', unless: ['inotify', 'fsnotify', 'directory watch'] },
       { text: '[Errno 28]', unless: ['inotify'] },
       "You don't have enough free space{ in <directory>|}",
       'The node was low on resource: ephemeral',
@@ -134,17 +137,11 @@ export const SHELL: readonly Signature[] = [
     role: 'cause',
     title: 'Names do not resolve',
     messages: [
-      failedLookup("Temporary failure resolving{ '<host>|}"),
-      {
-        text: "Could not resolve '<host>",
-        unless: [...HARMLESS_LOOKUPS, 'resolve host'],
-        needs: APT_CONTEXT,
-      },
-      failedLookup('Could not resolve host{: <host>|}'),
-      failedLookup(
-        'lookup <host>{ on …:53|}: {no such host|server misbehaving|Temporary failure in name resolution}',
-      ),
-      failedLookup('lookup <host> on …:53: read udp '),
+      failedDownload("Temporary failure resolving{ '<host>|}"),
+      failedDownload("Could not resolve ''<host>"),
+      failedDownload('Could not resolve host{: <host>|}'),
+      failedLookup('{ on <_*>:53|}: {no such host|server misbehaving|Temporary failure in name resolution}'),
+      failedLookup(' on <_*>:53: read udp '),
     ],
     clearedBy: ['Get:<_#> http{s|}://<host>/', 'Hit:<_#> http{s|}://<host>/', ...NODE_CAME_UP],
     explanation:

@@ -13,7 +13,7 @@ export const STORAGE: readonly Signature[] = [
       'binding volumes: failed to get node "<node>": node',
       { text: 'binding volumes: failed to get node', strength: 'likely', unless: ['is forbidden'] },
       'failed to get target node: node{|s} "<node>" not found',
-      { text: 'failed to get target node: node "', strength: 'likely', unless: ['is forbidden'] },
+      { text: "failed to get target node: node ''", strength: 'likely', unless: ['is forbidden'] },
       { text: 'ProvisioningFailed…node "<node>" not found', unless: ['is forbidden'] },
       { text: 'volume.kubernetes.io/selected-node: <node>', strength: 'supporting' },
       { text: NO_VOLUME_TO_BIND, strength: 'supporting' },
@@ -22,7 +22,7 @@ export const STORAGE: readonly Signature[] = [
     ],
     clearedBy: CLAIM_BOUND,
     explanation:
-      "The scheduler chose {`<node>`|a node} for the pod and pinned {the claim `<claim>`|the pod's claim} to it, but that node was removed before the volume was created. The claim still names it, so no other node will do. Typically an autoscaler took the node for empty, since the pod is not bound to it until the volume exists.",
+      "The scheduler chose {`<node>`|a node} for the pod and pinned {the claim `<claim>`|the pod's claim} to it, but that node was removed before the volume was created. The claim still names it, so no other node will do. Most likely an autoscaler took the node for empty, since the pod is not bound to it until the volume exists.",
     leadsTo: ['pvc-pending', 'pod-unschedulable'],
     checks: ['kubectl get pvc <claim> -o yaml | grep selected-node', 'kubectl get node <node>'],
     remedies: [
@@ -93,8 +93,9 @@ export const STORAGE: readonly Signature[] = [
     id: 'csi-driver-missing',
     role: 'cause',
     mustPersist: true,
+    graceSeconds: 45,
     title: 'The CSI driver is not running on the node',
-    messages: ['driver name <driver> not found in the list'],
+    messages: ['driver name <driver> not found{ in the list of registered CSI drivers|}'],
     clearedBy: [
       CONTAINER_STARTED,
       'MountVolume.MountDevice succeeded',

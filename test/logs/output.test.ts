@@ -1,0 +1,108 @@
+import assert from 'node:assert/strict';
+import { explain, explanationMarkdown, explanationText } from '../../server/src/engine/explain';
+import { explainLines, logOf } from './fixtures';
+
+describe('rendered explanations', () => {
+  const incident = explainLines(logOf('scripts-user-failed'), logOf('etcd-data-dir-not-empty'));
+
+  it('put the root cause first, then what followed, the checks and the remedy', () => {
+    assert.deepEqual(explanationMarkdown(incident).match(/^#.*/gm), [
+      "# Root cause: etcd's data directory is not empty",
+      '## What followed from it',
+      '## What to check',
+      '## How to mend it',
+    ]);
+    assert.match(explanationText(incident), /^Root cause: [^]* line 2: \[ERROR DirAvailable/);
+  });
+
+  it('link evidence and workspace locations when they are given targets', () => {
+    const start = { line: 14, column: 9 };
+    const locations = [{ path: 'cp.yaml', range: { start, end: start }, message: 'The mount.' }];
+    const located = { ...incident, cause: { ...incident.cause!, locations } };
+    const markdown = explanationMarkdown(located, {
+      evidence: ({ log, line }) => `${log}#L${line}`,
+      location: ({ path }) => path,
+    });
+    assert.match(markdown, /\[line 2\]\(node\.log#L2\)/);
+    assert.match(markdown, /\[cp\.yaml:14\]\(cp\.yaml\): The mount\./);
+    assert.doesNotMatch(explanationMarkdown(located), /\]\(/);
+    assert.match(explanationText(located), /cp\.yaml:14:9/);
+  });
+
+  it('name the next log when there is no cause', () => {
+    assert.match(
+      explanationText(explainLines(logOf('kubelet-crash-loop'))),
+      /No root cause[^]*journalctl -u kubelet/,
+    );
+  });
+
+  it('say when the middle of a log was left out', () => {
+    const explanation = explain([
+      { name: 'big.log', text: 'a\nb', omitted: { at: 2, bytes: 3 * 1024 * 1024 } },
+    ]);
+    assert.match(explanationMarkdown(explanation), /3 MiB after line 2/);
+  });
+
+  it('use colour only when asked', () => {
+    assert.ok(explanationText(incident, { colour: true }).includes('\x1b[1m'));
+    assert.ok(!explanationText(incident).includes('\x1b'));
+  });
+});
+
+describe('untrusted log text', () => {
+  const markup = '![x](https://example.com/x.png) <img src=x> ``` `[a](command:b)` \x1b[2J\x1bc\x9b \u202e';
+  const explanation = explain([
+    {
+      name: '<b>[n](m)\x1b.log',
+      text: `TypeError: Unable to shellify type 'dict'. Expected list, string, tuple. Got: ${markup}`,
+    },
+    { name: 'second.log', text: `[WARNING Swap]: ${markup}` },
+  ]);
+
+  it('stays inside code in Markdown', () => {
+    const markdown = explanationMarkdown(explanation);
+    const outsideCode = markdown.replace(/\\./g, '').replace(/(?<!`)(`+)(?!`)[^]*?(?<!`)\1(?!`)/g, '');
+    assert.match(markdown, /img src/);
+    assert.doesNotMatch(outsideCode, /example\.com|[<[`]/);
+  });
+
+  it('brings no control character to a terminal', () => {
+    assert.doesNotMatch(explanationText(explanation).replaceAll('\n', ''), /[\p{Cc}\p{Bidi_Control}]/u);
+  });
+
+  it('is one quoted word in a command, and never an option', () => {
+    const checkFor = (name: string) => explainLines(`E: Unable to locate package ${name}`).cause?.checks[0];
+    assert.equal(checkFor('$HOME|id&'), "apt-cache madison '$HOME|id&'");
+    assert.equal(checkFor('--option=x'), 'apt-cache madison <package>');
+  });
+
+  for (const [line, secret] of [
+    ['kubeadm join 10.0.0.5:6443 --token q7w2e9.0123456789abcdef', '0123456789abcdef'],
+    ['Using q7w2e9.0123456789abcdef for discovery', '0123456789abcdef'],
+    [`--certificate-key ${'5e'.repeat(32)}`, '5e5e5e5e'],
+    [`the key is ${'5e'.repeat(32)}`, '5e5e5e5e'],
+    [`join with K10${'ab'.repeat(32)}::server:swordfish`, 'swordfish'],
+    ['K3S_TOKEN=swordfish sh -', 'swordfish'],
+    ["{'password': 'sword fish'}", 'fish'],
+    ["['login', '--password', 'swordfish']", 'swordfish'],
+    ['https://deploy:swordfish@registry.example.com/v2/', 'swordfish'],
+    ['echo root:swordfish | chpasswd', 'swordfish'],
+    ['Authorization: Bearer swordfish123', 'swordfish'],
+    ['\\"client_secret\\":\\"swordfish\\"', 'swordfish'],
+  ]) {
+    it(`loses the secret in ${line.slice(0, 40)}`, () => {
+      const text = `TypeError: Unable to shellify type 'dict'. Expected list, string, tuple. Got: ${line}`;
+      const json = JSON.stringify(explainLines(text, `[WARNING Swap]: ${line}`));
+      assert.ok(json.includes('[redacted]') && !json.includes(secret), json);
+    });
+  }
+
+  it('loses a secret that a wrap parted, or that a message captured', () => {
+    const line =
+      'E: Unable to locate package q7w2e9.0123456789abcdef while running kubeadm join --token q7w2e9.0123456789abcdef';
+    for (const width of [40, 50, 100]) {
+      const json = JSON.stringify(explainLines(...line.match(new RegExp(`.{1,${width}}`, 'g'))!));
+      assert.doesNotMatch(json, /01234|bcdef/);
+    }
+  });
+});
