@@ -5,6 +5,7 @@ import { writtenDocuments } from '../model/boot/written-documents';
 import { fragmentConfig } from '../model/capi/kubeadm-config';
 import { configOfOperations } from '../model/capi/machines';
 import type { BootFile } from '../model/file';
+import { settingsOfDocuments, settingsOfPlan } from '../model/kubeadm/settings';
 import type { Resource } from '../model/resource';
 import type { Subjects } from '../rules/rule';
 import type { Catalog } from '../workspace/catalog';
@@ -35,6 +36,7 @@ export function visitSubjects(
 ): void {
   visit('file', file);
   for (const resource of catalog.resourcesIn(file.path)) visit('resource', resource, resource);
+  for (const settings of settingsOfDocuments(catalog.resourcesIn(file.path))) visit('kubeadm', settings);
   for (const plan of plans) {
     const { userData, config } = plan;
     const viewer = config?.owner ?? config?.resource ?? userData?.host.resource;
@@ -45,6 +47,7 @@ export function visitSubjects(
         if (part.root) visit('cloudConfig', { root: part.root, part, userData, plan }, viewer);
       }
     }
+    visit('kubeadm', settingsOfPlan(plan), viewer);
     if (!plan.partial) visit('plan', plan, viewer);
     for (const step of plan.commands) visit('command', { step, plan }, viewer);
     for (const { resource } of writtenDocuments(plan)) visit('resource', resource, viewer);

@@ -5,6 +5,7 @@ import type { KubeadmConfig } from '../model/capi/kubeadm-config';
 import type { Cluster } from '../model/cluster';
 import type { Declarable } from '../model/declarations';
 import type { BootFile } from '../model/file';
+import type { KubeadmSettings } from '../model/kubeadm/settings';
 import type { Resource } from '../model/resource';
 import type { UserData, UserDataPart } from '../model/user-data';
 import type { Mapping } from '../syntax/yaml/nodes';
@@ -52,6 +53,8 @@ export interface Subjects {
   resource: Resource;
   /** Partial ones too. */
   kubeadmConfig: KubeadmConfig;
+  /** The settings of every plan, partial ones too, of a file of kubeadm's documents, and of a KubeOneCluster. */
+  kubeadm: KubeadmSettings;
   /** Only plans that are wholly in sight. */
   plan: BootPlan;
   /** The commands of every plan, partial ones too. */
