@@ -66,6 +66,11 @@ describe('ranking of log causes', () => {
     ]);
   });
 
+  it('sees a recovery in Ansible output, which has each message twice', () => {
+    const lines = [logOf('etcd-leader-changes'), 'This node has joined the cluster'];
+    assert.equal(explainLines(JSON.stringify({ stdout: lines.join('\n'), stdout_lines: lines })).cause, null);
+  });
+
   it('still blames a lock when apt worked later but the missed package is missing', () => {
     const lines = [logOf('apt-lock-held'), 'Setting up jq (1.7.1-3) ...', logOf('runtime-not-installed')];
     assert.deepEqual(causesOf(...lines), ['apt-lock-held', 'runtime-not-installed']);

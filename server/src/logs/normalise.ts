@@ -70,7 +70,7 @@ const DISTINCT_OPENING = either(
   /20\d\d-\d\d-\d\dT[\d:.+Z-]{9,24}\s{1,4}(?:std(?:out|err) |DEBUG|INFO|WARN|ERROR|[\w.-]{1,80} [\w.-]{1,40}\[)/,
   /\[(?:20\d\d-\d\d-\d\d \d\d:\d\d:\d\d| {0,4}\d{1,6}\.\d{6})\] /,
   /(?<!['"])\[(?:ERROR|WARNING) [A-Z]|\[(?:init|preflight|kubelet-check|kubelet-start|discovery)\] /,
-  /(?:INFO|WARN|ERRO|FATA)\[\d|\{"level":|error execution phase /,
+  /(?:INFO|WARN|ERRO|FATA)\[\d|\{"level":|error execution phase |"std(?:out|err)_lines"/,
   /(?:Warning|Normal) {1,8}[A-Z][a-z]/,
   /[IWEF][01]\d[0-3]\d \d\d:\d\d:\d\d\.\d{6} /,
   /(?<!['"A-Z])[EW]: [A-Z][a-z]/,

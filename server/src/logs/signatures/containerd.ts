@@ -1,5 +1,5 @@
 import type { Message, Signature, Template } from '../signature';
-import { CONTAINER_STARTED, NODE_CAME_UP, PREFLIGHT_WARNING } from './shared';
+import { CONTAINER_STARTED, NODE_CAME_UP } from './shared';
 
 const NEEDS_THE_RUNTIME = [
   'container runtime is not running',
@@ -12,12 +12,12 @@ function deadSocket(name: string, unit: string): Message {
   return {
     text: `dial unix <directory>/${name}.sock: connect: {no such file or directory|connection refused}`,
     needs: NEEDS_THE_RUNTIME,
-    unless: ['container factory failed', PREFLIGHT_WARNING],
+    unless: ['container factory failed', '[WARNING CRI]'],
     values: { socket: `${name}.sock`, unit },
   };
 }
 
-const fatal = (text: Template): Message => ({ text, unless: [PREFLIGHT_WARNING] });
+const fatal = (text: Template): Message => ({ text, unless: ['[WARNING {CRI|ImagePull}]'] });
 const pullReason = (text: Template, note: string): Message => ({ text, strength: 'supporting', note });
 
 export const CONTAINERD: readonly Signature[] = [

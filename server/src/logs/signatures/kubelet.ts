@@ -1,5 +1,5 @@
 import type { Signature } from '../signature';
-import { CLOUD_INIT_OUTPUT, KUBELET_JOURNAL, NODE_CAME_UP, PREFLIGHT_WARNING } from './shared';
+import { CLOUD_INIT_OUTPUT, KUBELET_JOURNAL, NODE_CAME_UP } from './shared';
 
 const NODE_SERVICE = '{kubelet|k3s|k3s-agent|rke2-server|rke2-agent}.service';
 const REMOVED_FLAGS =
@@ -11,7 +11,7 @@ export const KUBELET: readonly Signature[] = [
     role: 'cause',
     title: 'Swap is on, so the kubelet will not start',
     messages: [
-      { text: 'running with swap{ on is not supported|}', unless: [PREFLIGHT_WARNING] },
+      { text: 'running with swap{ on is not supported|}', unless: ['[WARNING Swap]'] },
       '[ERROR Swap]',
     ],
     clearedBy: NODE_CAME_UP,
@@ -47,7 +47,7 @@ export const KUBELET: readonly Signature[] = [
     title: 'The kernel lacks a cgroup controller that Kubernetes needs',
     messages: [
       'failed to find memory cg{roup|}',
-      { text: 'missing required cgroups{: <controller>|}', unless: [PREFLIGHT_WARNING] },
+      { text: 'missing required cgroups{: <controller>|}', unless: ['[WARNING SystemVerification]'] },
     ],
     clearedBy: NODE_CAME_UP,
     explanation:
