@@ -1,15 +1,38 @@
 import { writeFileSync } from 'node:fs';
+import { resolve } from 'node:path';
 import { build } from 'esbuild';
 import { thirdPartyNotices } from './lib/notices.mjs';
 
+const entryPoints = {
+  cli: 'server/src/main.ts',
+  linter: 'server/src/cli/linter-commands.ts',
+  client: 'client/src/extension.ts',
+};
+
+/** An `import()` of an entry point loads that bundle, so that no command parses code that it does not run. */
+const lazyBundles = {
+  name: 'lazy-bundles',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^\./ }, ({ kind, path, resolveDir }) => {
+      if (kind !== 'dynamic-import') return undefined;
+      const file = resolve(resolveDir, `${path}.ts`);
+      const name = Object.keys(entryPoints).find((entry) => resolve(entryPoints[entry]) === file);
+      return name && { path: `./${name}.js`, external: true };
+    });
+  },
+};
+
 const { metafile } = await build({
-  entryPoints: { cli: 'server/src/main.ts', client: 'client/src/extension.ts' },
+  entryPoints,
   outdir: 'dist',
   bundle: true,
   minify: true,
   platform: 'node',
   target: 'node20',
+  // require() starts faster than the loader of ES modules.
+  supported: { 'dynamic-import': false },
   external: ['vscode'],
+  plugins: [lazyBundles],
   metafile: true,
   logLevel: 'warning',
 });

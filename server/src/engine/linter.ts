@@ -2,7 +2,7 @@ import type { BootPlan } from '../model/boot/plan';
 import { declaredIn, type Declarable } from '../model/declarations';
 import type { Text } from '../text/text';
 import type { FileSystem } from '../workspace/file-system';
-import { Workspace } from '../workspace/workspace';
+import { isCatalogued, Workspace } from '../workspace/workspace';
 import { runRules, type RuleResults } from './run-rules';
 import { plansOf } from './subjects';
 
@@ -37,6 +37,12 @@ export class Linter {
     if (kinds.length === 0) return undefined;
     const results = runRules(file, this.plans(path), catalog, (name, at) => this.declared(name, at));
     return { path, kinds, skipped: [...new Set(file.skipped)], ...results };
+  }
+
+  /** Whether other files can change this one's findings. For plain user-data, they seldom can. */
+  dependsOnOthers(path: string): boolean {
+    if (isCatalogued(this.workspace.file(path))) return true;
+    return this.lint(path) !== undefined && this.workspace.catalog.wasSearched;
   }
 
   plans(path: string): BootPlan[] {

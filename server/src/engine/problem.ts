@@ -8,6 +8,8 @@ import type { Span } from '../text/text';
 export interface PlacedFix {
   readonly title: string;
   readonly safe: boolean;
+  /** It never runs unattended. */
+  readonly manual: boolean;
   /** In order of file and position. They may be in other files than the problem. */
   readonly edits: readonly SourceEdit[];
 }
@@ -36,8 +38,8 @@ export function problemOf(rule: Rule, finding: Finding, span: Span): Problem {
   };
 }
 
-function place({ title, safe, changes }: Fix): PlacedFix[] {
+function place({ title, safe, manual = false, changes }: Fix): PlacedFix[] {
   const change = combine(changes);
   const edits = change && placeEdits(change)?.filter(({ start, end, text }) => start < end || text !== '');
-  return edits && edits.length > 0 ? [{ title: reveal(title), safe, edits }] : [];
+  return edits && edits.length > 0 ? [{ title: reveal(title), safe, manual, edits }] : [];
 }

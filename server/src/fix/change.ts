@@ -8,6 +8,8 @@ export interface Fix {
   readonly title: string;
   /** There is one sensible result and no data is at risk. Only safe fixes run unattended. */
   readonly safe: boolean;
+  /** Only a person may choose it, not even `--unsafe-fixes`: it migrates, or only declares or suppresses. */
+  readonly manual?: boolean;
   readonly changes: readonly Change[];
 }
 

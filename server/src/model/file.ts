@@ -10,6 +10,8 @@ export interface Source {
   readonly content: string;
   /** How the file on disk differs from plain UTF-8, if it does. */
   readonly encoding?: 'utf-8-bom' | 'utf-16' | undefined;
+  /** The file is over the size limit, and `content` is only its start. */
+  readonly oversized?: boolean;
 }
 
 export type TemplateSetting = 'none' | 'terraform' | 'helm' | 'jinja' | 'clusterctl' | 'envsubst';

@@ -15,6 +15,8 @@ import { canMeet, definesCluster, shareRendering, type Placement } from './scope
 /** Every object of the workspace as it would be deployed, at one moment. */
 export class Catalog {
   readonly appliedPatches: ReadonlySet<Sequence>;
+  /** Whether anyone has looked for objects in a cluster. */
+  wasSearched = false;
   private readonly placements = new Map<Resource, Placement>();
   private readonly byKind = new Map<string, Resource[]>();
   private readonly byName = new Map<string, Resource[]>();
@@ -70,10 +72,15 @@ export class Catalog {
         canMeet(placement, this.placementOf(other)) && (!resource || shareRendering(resource, other));
       const visible = new Map<string, Resource[]>();
       return {
-        all: (kind) => cached(visible, kind, () => this.byKind.get(kind)?.filter(isVisible) ?? []),
+        all: (kind) => cached(visible, kind, () => this.search(this.byKind, kind).filter(isVisible)),
         resolve: (from, reference) => this.resolve(from, reference, isVisible),
       };
     });
+  }
+
+  private search(index: ReadonlyMap<string, readonly Resource[]>, key: string): readonly Resource[] {
+    this.wasSearched = true;
+    return index.get(key) ?? [];
   }
 
   private addUnit(resources: readonly Resource[], home: string, unit: string): void {
@@ -105,7 +112,7 @@ export class Catalog {
   private resolve(from: Resource, reference: Reference, isVisible: (other: Resource) => boolean): Resolution {
     const { kind, name, namespace = from.namespace } = reference;
     if (kind === undefined || name === undefined) return { is: 'unknown' };
-    const matching = (this.byName.get(`${kind} ${name}`) ?? []).filter(
+    const matching = this.search(this.byName, `${kind} ${name}`).filter(
       (other) =>
         isVisible(other) && (namespace === undefined || (other.namespace ?? namespace) === namespace),
     );

@@ -109,7 +109,7 @@ export class Workspace {
   }
 }
 
-function isCatalogued(file: BootFile | undefined): boolean {
+export function isCatalogued(file: BootFile | undefined): boolean {
   return (
     file !== undefined &&
     (file.resources.length + file.patchLists.length > 0 || file.kustomization !== undefined)

@@ -14,7 +14,7 @@ import { isUserDataPlace, readTerraformCode } from './terraform';
 const SAMPLE_SIZE = 64 * 1024;
 
 export function readFile(path: string, source: Source, surroundings: Surroundings): BootFile {
-  const isTooLarge = Buffer.byteLength(source.content) > LIMITS.fileSize;
+  const isTooLarge = source.oversized === true || Buffer.byteLength(source.content) > LIMITS.fileSize;
   const text = fileText(path, isTooLarge ? source.content.slice(0, SAMPLE_SIZE) : source.content);
   const kustomization = isKustomization(path) ? mappingAt(parseYaml(text)[0]?.root) : undefined;
   const contents = kustomization ? emptyContents() : contentsOf(text, surroundings);

@@ -1,0 +1,2 @@
+/** All that needs the linter. It is a bundle of its own, loaded only by the commands that use it. */
+export { lint } from './lint/command';

@@ -1,0 +1,23 @@
+import { terminalStyle, type Style } from '../engine/render/style';
+import { terminalText } from '../text/inert';
+
+export const EXIT = { done: 0, findings: 1, trouble: 2 } as const;
+
+export function hasColour(stream: NodeJS.WriteStream): boolean {
+  return stream.isTTY && !process.env.NO_COLOR && process.env.TERM !== 'dumb';
+}
+
+export function styleOf(stream: NodeJS.WriteStream): Style {
+  return terminalStyle(hasColour(stream));
+}
+
+/** One line on standard error. */
+export function tell(message: string): void {
+  process.stderr.write(`bringup: ${terminalText(message)}\n`);
+}
+
+export function jsonText(value: unknown): string {
+  // JSON lets these stand, and a terminal would obey them.
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
+  return `${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escape)}\n`;
+}

@@ -1,0 +1,22 @@
+import { existsSync } from 'node:fs';
+import { relative, resolve, sep } from 'node:path';
+import { ancestorsOf } from '../workspace/neighbourhood';
+
+/** The engine's form of a path: absolute, with `/`, and with one spelling of a drive letter. */
+export function enginePath(nativePath: string): string {
+  return withSlashes(resolve(nativePath)).replace(/^[a-z]:/, (drive) => drive.toUpperCase());
+}
+
+/** A path as we print it: relative to the working directory, with `/`. */
+export function shownPath(path: string): string {
+  return withSlashes(relative('.', path)) || '.';
+}
+
+/** The nearest folder above `path` that holds one of `names`. */
+export function nearestFolderWith(path: string, names: readonly string[]): string | undefined {
+  return ancestorsOf(path).find((folder) => names.some((name) => existsSync(`${folder}/${name}`)));
+}
+
+function withSlashes(path: string): string {
+  return path.replaceAll(sep, '/');
+}
