@@ -48,6 +48,7 @@ export function visitSubjects(
       }
     }
     visit('kubeadm', settingsOfPlan(plan), viewer);
+    visit('anyPlan', plan, viewer);
     if (!plan.partial) visit('plan', plan, viewer);
     for (const step of plan.commands) visit('command', { step, plan }, viewer);
     for (const { resource } of writtenDocuments(plan)) visit('resource', resource, viewer);

@@ -1,6 +1,6 @@
 import type { HclCall } from '../syntax/hcl';
 import type { Dialect } from '../syntax/template/tags';
-import type { ExceededLimit, Mapping, Sequence, YamlDocument } from '../syntax/yaml/nodes';
+import type { ExceededLimit, Mapping, Sequence, SyntaxProblem, YamlDocument } from '../syntax/yaml/nodes';
 import type { Text } from '../text/text';
 import type { Resource } from './resource';
 import type { UserData } from './user-data';
@@ -67,6 +67,8 @@ export interface BootFile extends Contents {
   readonly surroundings: Surroundings;
   /** What makes it ours. If empty, the file gets no finding of any kind. */
   readonly kinds: readonly string[];
+  /** The Markdown fence around the text, which we read past. */
+  readonly fence: SyntaxProblem | undefined;
   readonly kustomization: Mapping | undefined;
 }
 

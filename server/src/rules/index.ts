@@ -1,5 +1,7 @@
 import { cloudInitRules } from './cloud-init/index';
+import { fileRules } from './file/index';
+import { yamlRules } from './yaml/index';
 import type { Rule } from './rule';
 import { shellRules } from './shell/index';
 
-export const RULES: readonly Rule[] = [...cloudInitRules, ...shellRules];
+export const RULES: readonly Rule[] = [...fileRules, ...yamlRules, ...cloudInitRules, ...shellRules];

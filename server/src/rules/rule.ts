@@ -57,6 +57,8 @@ export interface Subjects {
   kubeadm: KubeadmSettings;
   /** Only plans that are wholly in sight. */
   plan: BootPlan;
+  /** Partial ones too. */
+  anyPlan: BootPlan;
   /** The commands of every plan, partial ones too. */
   command: { readonly step: CommandStep; readonly plan: BootPlan };
 }

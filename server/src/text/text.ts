@@ -123,6 +123,13 @@ export class Text {
     return parent.text.branch(parent.offset, side) + own;
   }
 
+  /** Where this text starts in one that it was derived from. */
+  offsetIn(ancestor: Text): number | undefined {
+    let point: Point | undefined = { text: this, offset: 0 };
+    while (point && point.text !== ancestor) point = point.text.pointInSource(point.offset, 'next');
+    return point?.offset;
+  }
+
   pieceAt(offset: number, side: Side): Piece | undefined {
     const pieces = (this.knownPieces ??= this.derivation?.pieces() ?? []);
     const index = partitionPoint(pieces, (piece) =>

@@ -1,4 +1,5 @@
 /** Sorts the documents of one rendering, and finds those nested in their values. */
+import { DEFINITION_BOUNDARY } from '../../syntax/template/render';
 import { openUp } from '../../syntax/yaml/compose';
 import type { Node, Scalar, YamlDocument } from '../../syntax/yaml/nodes';
 import { parseYaml } from '../../syntax/yaml/parse';
@@ -19,32 +20,25 @@ const MAY_NEST =
 
 export function readContents(text: Text, host: UserDataHost): Contents {
   const contents = emptyContents();
-  const format = headerFormat(text.value);
-  if (declaresUserData(text.value) || (format === 'script' && host.named)) {
-    addUserData(text, host, contents, 0);
-  } else if (format === undefined) {
-    const documents = parseYaml(text);
-    const lacksHeader = ({ root }: YamlDocument): boolean =>
-      !get(root, 'kind') && hasCloudConfigKeys(root, host.named);
-    if (documents.some(lacksHeader)) addHeaderless(text, documents, host, contents);
-    else for (const document of documents) readDocument(document, contents);
+  if (!text.value.includes(DEFINITION_BOUNDARY)) {
+    readSection(text, host, contents);
+  } else {
+    // Each named template is a document by itself, and may be only a part of what a machine gets.
+    for (const section of text.split(DEFINITION_BOUNDARY))
+      readSection(section, { ...host, named: false }, contents);
   }
   return contents;
 }
 
-/** In a file of named templates, each one is a document by itself, and none needs a header. */
-function addHeaderless(
-  text: Text,
-  documents: readonly YamlDocument[],
-  host: UserDataHost,
-  contents: Contents,
-): void {
-  if (documents.length === 1) return addUserData(text, host, contents, 0);
-  for (const document of documents) {
-    const body = document.text.slice(document.text.value.startsWith('---\n') ? '---\n'.length : 0);
-    if (hasCloudConfigKeys(document.root, false)) addUserData(body, { ...host, named: false }, contents, 0);
-    else readDocument(document, contents);
-  }
+function readSection(text: Text, host: UserDataHost, contents: Contents): void {
+  const format = headerFormat(text.value);
+  if (declaresUserData(text.value) || (format === 'script' && host.named))
+    return addUserData(text, host, contents, 0);
+  if (format !== undefined) return;
+  const documents = parseYaml(text);
+  const root = documents[0]?.root;
+  if (!get(root, 'kind') && hasCloudConfigKeys(root, host.named)) addUserData(text, host, contents, 0);
+  else for (const document of documents) readDocument(document, contents);
 }
 
 function addUserData(text: Text, host: UserDataHost, contents: Contents, depth: number): void {

@@ -10,7 +10,9 @@ export function addDocument(
   document: YamlDocument,
   consumer: OwnDocument['consumer'],
 ): boolean {
-  const unreadable = document.error !== undefined && mayComeFromTemplate(document.text, document.error.at);
+  const { error } = document;
+  const unreadable =
+    error !== undefined && !error.replacements && mayComeFromTemplate(document.text, error.at);
   contents.documents.push({ document, consumer, unreadable });
   if (document.exceeded) contents.exceeded.push(document.exceeded);
   if (unreadable) contents.skipped.push('part of this template is not YAML until it is rendered');
@@ -20,7 +22,8 @@ export function addDocument(
 /** An error is the user's only if no hole and no branch is near it. */
 function mayComeFromTemplate(document: Text, error: Text): boolean {
   const { value } = document;
-  const offset = error.pointInSource(0, 'next')?.offset ?? 0;
+  const offset = error.offsetIn(document);
+  if (offset === undefined) return false;
   const previous = lineStart(value, value.slice(0, lineStart(value, offset)).trimEnd().length);
   const next = lineEnd(value, Math.min(lineEnd(value, offset) + 1, value.length));
   const branches = new Set([previous, offset, next].map((at) => document.branch(at)));

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../facts/limits';
 import { parseYaml } from '../../syntax/yaml/parse';
 import { mappingAt } from '../../syntax/yaml/read';
+import { withoutCodeFence } from '../../syntax/yaml/repairs';
 import { fileText } from '../../text/file-text';
 import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
@@ -17,8 +18,17 @@ export function readFile(path: string, source: Source, surroundings: Surrounding
   const isTooLarge = source.oversized === true || Buffer.byteLength(source.content) > LIMITS.fileSize;
   const text = fileText(path, isTooLarge ? source.content.slice(0, SAMPLE_SIZE) : source.content);
   const kustomization = isKustomization(path) ? mappingAt(parseYaml(text)[0]?.root) : undefined;
-  const contents = kustomization ? emptyContents() : contentsOf(text, surroundings);
-  const file = { path, source, text, surroundings, kustomization, kinds: kindsOf(contents) };
+  const unfenced = withoutCodeFence(text);
+  const contents = kustomization ? emptyContents() : contentsOf(unfenced?.text ?? text, surroundings);
+  const file = {
+    path,
+    source,
+    text,
+    surroundings,
+    fence: unfenced?.error,
+    kustomization,
+    kinds: kindsOf(contents),
+  };
   if (!isTooLarge) return { ...contents, ...file };
   const at = text.slice(0, Math.min(lineEnd(text.value, 0), 80));
   return { ...emptyContents(), ...file, exceeded: [{ limit: 'fileSize', at }] };

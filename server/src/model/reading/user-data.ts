@@ -3,6 +3,7 @@ import { isMime, parseMime, type MimePart } from '../../syntax/mime';
 import { renderTemplate } from '../../syntax/template/template';
 import type { YamlDocument } from '../../syntax/yaml/nodes';
 import { parseYaml } from '../../syntax/yaml/parse';
+import { pyYamlError } from '../../syntax/yaml/pyyaml';
 import type { Text } from '../../text/text';
 import type { Contents } from '../file';
 import type { PartFormat, UserDataHost, UserDataPart } from '../user-data';
@@ -90,11 +91,12 @@ function readPart(
     const common = { source, text, jinja, mime, root: undefined };
     if (declared && declared.format !== 'cloud-config') return { ...common, ...declared };
 
-    const documents = parseYaml(text);
-    const root = documents[0]?.root;
+    const [first] = parseYaml(text);
+    const root = first?.root;
     if (!declared && !hasCloudConfigKeys(root, host.named))
       return { ...common, format: 'other', declaredBy: 'nothing' };
-    for (const document of documents) addDocument(contents, document, 'cloud-init');
+    if (first)
+      addDocument(contents, { ...first, error: first.error ?? pyYamlError(text, first) }, 'cloud-init');
     const declaredBy = declared?.declaredBy ?? 'nothing';
     return {
       ...common,

@@ -75,6 +75,9 @@ function prints(tag: Tag): boolean {
   return tag.kind === 'value' || tag.kind === 'literal';
 }
 
+/** Printed before and after a named template. */
+export const DEFINITION_BOUNDARY = `\n--- #${conceal('define')}\n`;
+
 interface OpenArm {
   readonly tag: Tag;
   readonly shown: boolean;
@@ -101,7 +104,7 @@ export function render(
 
     const closed = tag.kind === 'else' || tag.kind === 'end' ? open.pop() : undefined;
     if (tag.kind === 'define' || closed?.tag.kind === 'define') {
-      output.substitute('\n---\n', source, tag.start, tag.end);
+      output.substitute(DEFINITION_BOUNDARY, source, tag.start, tag.end);
     }
     if (tag.kind === 'open' || tag.kind === 'define' || (tag.kind === 'else' && closed)) {
       const branch = `${open.at(-1)?.branch ?? ''}${tag.start}/`;

@@ -61,6 +61,8 @@ export interface SyntaxProblem {
   /** The `yaml` package's error code, or ours. */
   readonly code: string;
   readonly message: string;
+  /** What would mend it, where that is plain. */
+  readonly replacements?: readonly { readonly at: Text; readonly text: string }[] | undefined;
 }
 
 export interface ExceededLimit {

@@ -2,8 +2,9 @@ import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
 import type { YamlDocument } from './nodes';
 import { fitSplices } from './splices';
+import { recover } from './recovery';
+import { relaxed, withoutIndentTabs, withoutOddSpaces } from './repairs';
 import { parseStrictly } from './strict-route';
-import { parseTolerantly } from './tolerant-route';
 import { LimitReached, type AliasUse } from './tree-builder';
 
 /** Never throws. Documents are parsed one by one, so that a broken one leaves the others whole. */
@@ -31,7 +32,7 @@ function splitDocuments(source: Text): Text[] {
 
 function parseDocument(text: Text, aliasUse: AliasUse): YamlDocument {
   try {
-    return { text, ...(parseStrictly(text, aliasUse) ?? parseTolerantly(text, aliasUse)) };
+    return parseRepaired(text, aliasUse);
   } catch (error) {
     const tooDeep = error instanceof RangeError ? new LimitReached('nesting', 0) : undefined;
     const reached = error instanceof LimitReached ? error : tooDeep;
@@ -39,4 +40,34 @@ function parseDocument(text: Text, aliasUse: AliasUse): YamlDocument {
     const at = text.slice(reached.offset, Math.min(reached.offset + 1, lineEnd(text.value, reached.offset)));
     return { text, root: undefined, exceeded: { limit: reached.limit, at } };
   }
+}
+
+function parseRepaired(source: Text, aliasUse: AliasUse): YamlDocument {
+  const spaced = withoutOddSpaces(source);
+  const text = spaced?.text ?? source;
+  const document =
+    parseIfWellFormed(text, aliasUse) ??
+    parseWithoutTabs(text, aliasUse) ??
+    recover(text, aliasUse, (attempt) => parseIfWellFormed(attempt, aliasUse));
+  const error = spaced?.error ?? document.error ?? controlCharacter(text);
+  return error ? { ...document, error } : document;
+}
+
+function parseIfWellFormed(source: Text, aliasUse: AliasUse): YamlDocument | undefined {
+  const strict = parseStrictly(source, aliasUse);
+  if (strict) return { text: source, ...strict };
+  const text = relaxed(source);
+  const lenient = text === source ? undefined : parseStrictly(text, aliasUse);
+  return lenient && { text, ...lenient };
+}
+
+function parseWithoutTabs(source: Text, aliasUse: AliasUse): YamlDocument | undefined {
+  const repair = withoutIndentTabs(source);
+  const document = repair && parseIfWellFormed(repair.text, aliasUse);
+  return document && { ...document, error: repair.error };
+}
+
+function controlCharacter(text: Text): YamlDocument['error'] {
+  const at = text.find(/[^\t\n -~\u0085\u00a0-\ufffd]/);
+  return at && { at, code: 'CONTROL_CHARACTER', message: '' };
 }

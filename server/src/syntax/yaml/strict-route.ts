@@ -11,7 +11,7 @@ import {
 } from 'js-yaml';
 import { LIMITS } from '../../facts/limits';
 import type { Text } from '../../text/text';
-import type { Node, ScalarStyle } from './nodes';
+import type { ScalarStyle, YamlDocument } from './nodes';
 import { blockScalarExtent, LimitReached, TreeBuilder, type AliasUse, type Properties } from './tree-builder';
 
 const STYLES: Record<ScalarEvent['style'], ScalarStyle> = {
@@ -23,7 +23,10 @@ const STYLES: Record<ScalarEvent['style'], ScalarStyle> = {
 };
 
 /** The fast route, for one well-formed document. Returns nothing for any other text. */
-export function parseStrictly(source: Text, aliasUse: AliasUse): { root: Node | undefined } | undefined {
+export function parseStrictly(
+  source: Text,
+  aliasUse: AliasUse,
+): Pick<YamlDocument, 'root' | 'error'> | undefined {
   const events = eventsOf(source.value);
   if (!events) return undefined;
   const builder = new TreeBuilder(source, aliasUse);
@@ -46,7 +49,7 @@ export function parseStrictly(source: Text, aliasUse: AliasUse): { root: Node | 
       builder.close();
     }
   }
-  return { root: builder.root };
+  return { root: builder.root, error: builder.error };
 }
 
 function eventsOf(source: string): Event[] | undefined {

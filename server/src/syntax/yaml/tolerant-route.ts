@@ -1,5 +1,5 @@
 import { isAlias, isMap, isPair, isScalar, isSeq, parseDocument, type ParsedNode, type Scalar } from 'yaml';
-import { lineEnd } from '../../text/lines';
+import { lineEnd, lineStart } from '../../text/lines';
 import type { Text } from '../../text/text';
 import type { ScalarStyle, YamlDocument } from './nodes';
 import { blockScalarExtent, LimitReached, TreeBuilder, type AliasUse, type Properties } from './tree-builder';
@@ -30,10 +30,18 @@ export function parseTolerantly(source: Text, aliasUse: AliasUse): Pick<YamlDocu
   const builder = new TreeBuilder(source, aliasUse, 0, offsets);
   if (document.contents) addNode(builder, source.value, document.contents);
   const [first] = errors;
-  if (!first) return { root: builder.root };
-  const [start, end] = first.pos;
-  const at = source.slice(start, Math.min(end, lineEnd(source.value, start)));
+  if (!first) return { root: builder.root, error: builder.error };
+  const at = visiblePlace(source, ...first.pos);
   return { root: builder.root, error: { at, code: first.code, message: first.message } };
+}
+
+/** An error on white space marks its line, or the last one with text, so that there is something to see. */
+function visiblePlace(source: Text, start: number, end: number): Text {
+  const { value } = source;
+  const rest = source.slice(start, lineEnd(value, start));
+  if (rest.value.trim() !== '') return (end - start > 1 ? rest.slice(0, end - start) : rest).trim();
+  const lastVisible = value.slice(0, start).trimEnd().length;
+  return source.slice(lineStart(value, lastVisible), lastVisible).trim();
 }
 
 function addNode(builder: TreeBuilder, source: string, node: ParsedNode | null): void {

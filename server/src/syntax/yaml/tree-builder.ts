@@ -1,7 +1,7 @@
 import { LIMITS, type Limit } from '../../facts/limits';
 import { conceal, hasHole } from '../../text/holes';
 import type { Text } from '../../text/text';
-import type { Collection, Entry, Extent, Node, Scalar } from './nodes';
+import type { Collection, Entry, Extent, Node, Scalar, SyntaxProblem } from './nodes';
 
 export class LimitReached extends Error {
   constructor(
@@ -46,6 +46,8 @@ const BLANKS_AND_COMMENTS = /(?:\s|#.*)*/y;
 /** Builds one document's tree. Both parsers feed it, so the extents, aliases and merges are ours alone. */
 export class TreeBuilder {
   root: Node | undefined;
+  /** What the parsers leave to us: an alias with no anchor. */
+  error: SyntaxProblem | undefined;
   private readonly frames: Frame[] = [];
   private readonly anchors = new Map<string, Measured>();
 
@@ -84,7 +86,14 @@ export class TreeBuilder {
 
   alias(name: string, alias: Extent): void {
     const target = this.anchors.get(name);
-    if (!target) return this.scalar({ style: 'plain', value: conceal(`*${name}`), ...alias }, {});
+    if (!target) {
+      // The anchor may be in what a template prints, or on a node that is still open.
+      const mayExist =
+        hasHole(this.source.value) || this.frames.some(({ properties }) => properties.anchor === name);
+      if (!mayExist)
+        this.error ??= { at: this.source.slice(alias.start, alias.end), code: 'UNKNOWN_ALIAS', message: '' };
+      return this.scalar({ style: 'plain', value: conceal(`*${name}`), ...alias }, {});
+    }
     this.aliasUse.nodes += target.size;
     if (++this.aliasUse.aliases > LIMITS.aliases) throw new LimitReached('aliases', alias.start);
     if (this.aliasUse.nodes > LIMITS.nodesThroughAliases)

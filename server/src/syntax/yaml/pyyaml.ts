@@ -1,0 +1,62 @@
+/** What PyYAML, and so cloud-init, rejects although it is YAML to our parsers. */
+import { partitionPoint } from '../../text/collections';
+import type { Text } from '../../text/text';
+import type { Node, Scalar, SyntaxProblem, YamlDocument } from './nodes';
+import { outline } from './outline';
+import { placeOf, walk } from './read';
+import { problemAt } from './repairs';
+
+/** `source` is all of the user-data, and `document` its first document. */
+export function pyYamlError(source: Text, { text, root }: YamlDocument): SyntaxProblem | undefined {
+  if (!root) return undefined;
+  return strayTabs(text, root) ?? secondDocument(source) ?? unloadableValue(text, root);
+}
+
+/** A tab is allowed only in quotes, in a block scalar and in a comment. */
+function strayTabs(text: Text, root: Node): SyntaxProblem | undefined {
+  if (!text.value.includes('\t')) return undefined;
+  const quoted: Scalar[] = [];
+  walk(root, (node) => {
+    if (node.kind === 'scalar' && (node.style === 'single' || node.style === 'double')) quoted.push(node);
+  });
+  const isQuoted = (offset: number): boolean =>
+    (quoted[partitionPoint(quoted, ({ start }) => start <= offset) - 1]?.end ?? 0) > offset;
+
+  const replacements = outline(text.value, () => false).flatMap(({ start, end, inBlockScalar, indent }) => {
+    if (inBlockScalar && indent > 0) return [];
+    const line = text.value.slice(start, end);
+    const comment = [...line.matchAll(/(?<!\S)#/g)].find(({ index }) => !isQuoted(start + index))?.index;
+    return [...line.slice(0, comment).matchAll(/\t+/g)]
+      .filter(({ index }) => !isQuoted(start + index))
+      .map(({ index, 0: tabs }) => ({
+        at: text.slice(start + index, start + index + tabs.length),
+        text: index + tabs.length === line.length ? '' : ' ',
+      }));
+  });
+  return replacements.length > 0 ? problemAt('TAB', replacements) : undefined;
+}
+
+function secondDocument(source: Text): SyntaxProblem | undefined {
+  const markers = [...source.value.matchAll(/^---(?=\s|$)/gm)];
+  const opensFirst = markers[0] && !/^[ \t]*[^#%\s]/m.test(source.value.slice(0, markers[0].index));
+  const second = markers[opensFirst ? 1 : 0];
+  if (!second) return undefined;
+  const at = source.slice(second.index, second.index + '---'.length);
+  const isTrailing = source.value.slice(second.index).trim() === '---';
+  return {
+    code: 'SECOND_DOCUMENT',
+    message: '',
+    at,
+    replacements: isTrailing ? [{ at: source.slice(second.index), text: '' }] : undefined,
+  };
+}
+
+function unloadableValue(text: Text, root: Node): SyntaxProblem | undefined {
+  if (!/[\s,[]=(?:[\s,\]]|$)/.test(text.value)) return undefined;
+  let problem: SyntaxProblem | undefined;
+  walk(root, (node) => {
+    if (node.kind !== 'scalar' || node.style !== 'plain' || node.value !== '=') return;
+    problem ??= problemAt('EQUALS_SIGN', [{ at: placeOf(node), text: '"="' }]);
+  });
+  return problem;
+}
