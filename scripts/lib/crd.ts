@@ -1,0 +1,57 @@
+// Validates objects against CustomResourceDefinitions, as the API server does with strict field validation.
+// CEL rules (`x-kubernetes-validations`) and defaulting are left out.
+import { readFileSync } from 'node:fs';
+import Ajv, { type ValidateFunction } from 'ajv';
+import { parse } from 'yaml';
+
+interface Schema {
+  properties?: Record<string, Schema>;
+  additionalProperties?: Schema | boolean;
+  items?: Schema;
+  required?: string[];
+  default?: unknown;
+  'x-kubernetes-preserve-unknown-fields'?: boolean;
+}
+
+export interface KubernetesObject {
+  apiVersion?: unknown;
+  kind?: unknown;
+}
+
+/** What is wrong with an object, a line each. Nothing at all if none of the CRDs describes it. */
+export type CrdValidator = (object: KubernetesObject) => string[] | undefined;
+
+export function crdValidator(crdFiles: readonly string[]): CrdValidator {
+  const ajv = new Ajv({ allErrors: true, strict: false, validateFormats: false, unicodeRegExp: false });
+  const validators = new Map<string, ValidateFunction>();
+  for (const file of crdFiles) {
+    const { spec } = parse(readFileSync(file, 'utf8'));
+    for (const { name, schema } of spec.versions) {
+      validators.set(`${spec.group}/${name} ${spec.names.kind}`, ajv.compile(closed(schema.openAPIV3Schema)));
+    }
+  }
+  return (object) => {
+    const validate = validators.get(`${object.apiVersion} ${object.kind}`);
+    if (!validate) return undefined;
+    // The API server drops nulls before it validates.
+    validate(JSON.parse(JSON.stringify(object), (_, value) => value ?? undefined));
+    return (validate.errors ?? []).map(({ instancePath, message, params }) =>
+      [instancePath || '/', message, params.additionalProperty].filter(Boolean).join(' '),
+    );
+  };
+}
+
+/** Rejects unknown keys, and does not require what has a default. */
+function closed(schema: Schema): Schema {
+  const { properties, additionalProperties, items, required } = schema;
+  const result = { ...schema };
+  if (items) result.items = closed(items);
+  if (typeof additionalProperties === 'object') result.additionalProperties = closed(additionalProperties);
+  if (!properties) return result;
+  result.properties = Object.fromEntries(
+    Object.entries(properties).map(([key, value]) => [key, closed(value)]),
+  );
+  result.required = required?.filter((key) => properties[key]?.default === undefined);
+  result.additionalProperties ??= schema['x-kubernetes-preserve-unknown-fields'] === true;
+  return result;
+}
