@@ -63,6 +63,10 @@ const WORDINGS: readonly (readonly [RegExp, SyntaxWording])[] = [
     },
   ],
   [
+    /^ODD_KEY/,
+    { cause: 'This reads as a mapping whose key is empty or in brackets', help: 'Quote the whole value.' },
+  ],
+  [
     /^CONTROL_CHARACTER/,
     {
       cause: 'An invisible control character is here',

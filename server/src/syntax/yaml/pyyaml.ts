@@ -9,7 +9,7 @@ import { problemAt } from './repairs';
 /** `source` is all of the user-data, and `document` its first document. */
 export function pyYamlError(source: Text, { text, root }: YamlDocument): SyntaxProblem | undefined {
   if (!root) return undefined;
-  return strayTabs(text, root) ?? secondDocument(source) ?? unloadableValue(text, root);
+  return strayTabs(text, root) ?? secondDocument(source) ?? unloadableNode(root);
 }
 
 /** A tab is allowed only in quotes, in a block scalar and in a comment. */
@@ -51,12 +51,15 @@ function secondDocument(source: Text): SyntaxProblem | undefined {
   };
 }
 
-function unloadableValue(text: Text, root: Node): SyntaxProblem | undefined {
-  if (!/[\s,[]=(?:[\s,\]]|$)/.test(text.value)) return undefined;
+function unloadableNode(root: Node): SyntaxProblem | undefined {
   let problem: SyntaxProblem | undefined;
   walk(root, (node) => {
-    if (node.kind !== 'scalar' || node.style !== 'plain' || node.value !== '=') return;
-    problem ??= problemAt('EQUALS_SIGN', [{ at: placeOf(node), text: '"="' }]);
+    if (node.kind === 'scalar' && node.style === 'plain' && node.value === '=') {
+      problem ??= problemAt('EQUALS_SIGN', [{ at: placeOf(node), text: '"="' }]);
+    }
+    const entries = node.kind === 'mapping' ? node.written : [];
+    const oddKey = entries.find(({ key }) => key.kind !== 'scalar' || key.start === key.end);
+    if (oddKey) problem ??= { at: placeOf(node), code: 'ODD_KEY', message: '' };
   });
   return problem;
 }

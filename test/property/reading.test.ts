@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import fc from 'fast-check';
+import { LineIndex } from '../../server/src/text/lines';
+import { fixtureCases, mutatedFiles, seeded } from '../support/generators';
+import { lintFiles, mapFiles, ROOT } from '../support/memory';
+
+/** Leaves out what identifies an object: with that unknown, it is another object. */
+const PLAIN_VALUE =
+  /(?<=^[ -]*(?:[\w./-]+:|-) )(?<!(?:kind|apiVersion|name|class): )(?![\w./-]+:(?: |$))[\w/][^#\n]*$/gm;
+
+function findingsOf(files) {
+  return lintFiles(files).map(({ rule, severity, span }) => {
+    const name = span.file.slice(ROOT.length + 1);
+    const { line, column } = new LineIndex(files[name]).position(span.start);
+    return { rule, severity, name, line, column };
+  });
+}
+
+describe('reading files', () => {
+  it('never throws on damaged input, and stays inside the file', () => {
+    fc.assert(
+      fc.property(mutatedFiles, (files) => {
+        for (const problem of lintFiles(files)) {
+          for (const { file, start, end } of [
+            problem.span,
+            ...problem.fixes().flatMap(({ edits }) => edits),
+          ]) {
+            assert.ok(start >= 0 && start <= end && end <= files[file.slice(ROOT.length + 1)].length);
+          }
+        }
+      }),
+      seeded(600),
+    );
+  });
+
+  it('adds no error or warning when a value becomes a hole', () => {
+    const loudRules = (files) =>
+      lintFiles(files)
+        .filter(({ severity }) => severity !== 'info')
+        .map(({ rule }) => rule);
+    const isPlainYaml = ({ files, topic }) =>
+      !/^(?:yaml|file)\//.test(topic) &&
+      Object.entries(files).every(
+        ([name, content]) => name.endsWith('.yaml') && !/\$\{|\$\$|\{[{%#]/.test(content),
+      );
+    fc.assert(
+      fc.property(
+        fc.constantFrom(...fixtureCases.filter(isPlainYaml)),
+        fc.nat(),
+        fc.nat(),
+        ({ files }, file, pick) => {
+          const name = Object.keys(files)[file % Object.keys(files).length];
+          const values = [...files[name].matchAll(PLAIN_VALUE)];
+          fc.pre(values.length > 0 && !name.endsWith('kustomization.yaml'));
+          const { index, 0: value } = values[pick % values.length];
+          const config = { '.bringup.yaml': 'template: jinja\n' };
+          const masked = `${files[name].slice(0, index)}{{ value }}${files[name].slice(index + value.length)}`;
+          const before = loudRules({ ...config, ...files });
+          const added = loudRules({ ...config, ...files, [name]: masked }).filter(
+            (rule) => !before.includes(rule),
+          );
+          assert.deepEqual(added, [], `"${value}" in\n${files[name]}`);
+        },
+      ),
+      seeded(400),
+    );
+  });
+
+  const savedForms = {
+    'no final newline': (content) => content.replace(/\n$/, ''),
+    'mixed line ends': (content) => content.replace(/\n(.*\n)/g, '\r\n$1'),
+    'trailing spaces': (content) => content.replace(/^( *[\w-]+:(?: [\w./-]+)?)$/gm, '$1  '),
+  };
+  for (const [form, save] of Object.entries(savedForms)) {
+    it(`gives the same findings with ${form}`, () => {
+      for (const { files, name } of fixtureCases)
+        assert.deepEqual(findingsOf(mapFiles(files, save)), findingsOf(files), name);
+    });
+  }
+});
