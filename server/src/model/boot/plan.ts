@@ -1,5 +1,6 @@
 import type { ExceededLimit } from '../../syntax/yaml/nodes';
-import { addTo, partitionPoint } from '../../text/collections';
+import { addTo, cached, groupBy, partitionPoint } from '../../text/collections';
+import { lazy } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { KubeadmConfig } from '../capi/kubeadm-config';
 import type { UserData } from '../user-data';
@@ -16,6 +17,8 @@ export type Answer<T extends EffectType> =
   | ({ readonly is: 'yes' } & Occurrence<T>)
   | { readonly is: 'no' }
   | { readonly is: 'unknown'; readonly why: string };
+
+export type EffectTest<T extends EffectType> = (effect: EffectOf<T>, step: Step) => boolean;
 
 /** Both ends are excluded; an absent one is the start or the end of the boot. */
 export interface Interval {
@@ -37,6 +40,9 @@ export class BootPlan {
   readonly partial: boolean;
   readonly commands: readonly CommandStep[];
   private readonly byType = new Map<EffectType, { step: Step; effect: Effect }[]>();
+  private readonly unknownByType = new Map<EffectType, readonly { step: Step }[]>();
+  private readonly matchesByType = new Map<EffectType, WeakMap<object, readonly unknown[]>>();
+  private readonly writesByPath = lazy(() => groupBy(this.all('write'), ({ effect }) => effect.path));
 
   constructor(
     origin: PlanOrigin,
@@ -58,21 +64,19 @@ export class BootPlan {
     return interval ? all.slice(...bounds(all, interval)) : all;
   }
 
-  /** The last such effect in the interval. If there is none, whether something unreadable may have had it. */
-  happens<T extends EffectType>(
-    type: T,
-    matches: (effect: EffectOf<T>, step: Step) => boolean,
-    interval: Interval = {},
-  ): Answer<T> {
-    const all = this.all(type);
-    const [from, to] = bounds(all, interval);
-    let why = this.unreadable(interval)?.effect.why;
-    for (let index = to - 1; index >= from; index--) {
-      const { step, effect } = all[index] as Occurrence<T>;
-      if (effect.unknown) why ??= 'a value is only known later';
-      else if (matches(effect, step)) return { is: 'yes', step, effect };
-    }
-    return why === undefined ? { is: 'no' } : { is: 'unknown', why };
+  /**
+   * The last such effect in the interval. If there is none, whether something unreadable may have had it.
+   * The matches of a predicate are kept, so a rule that asks for each command passes the same function.
+   */
+  happens<T extends EffectType>(type: T, matches: EffectTest<T>, interval: Interval = {}): Answer<T> {
+    const found = last(this.matching(type, matches), interval);
+    if (found) return { is: 'yes', ...found };
+    const unreadable = this.unreadable(interval);
+    if (unreadable) return { is: 'unknown', why: unreadable.effect.why };
+    const unknown = cached(this.unknownByType, type, () =>
+      this.all(type).filter(({ effect }) => effect.unknown),
+    );
+    return last(unknown, interval) ? { is: 'unknown', why: 'a value is only known later' } : { is: 'no' };
   }
 
   /** The first step in the interval that we cannot read. */
@@ -84,7 +88,8 @@ export class BootPlan {
 
   /** The writes that make up a file when `before` runs: the last that replaced it, and those that appended since. */
   writesTo(path: string, before?: Step): Occurrence<'write'>[] {
-    const writes = this.effects('write', { before }).filter(({ effect }) => effect.path === path);
+    const all = this.writesByPath().get(path) ?? [];
+    const writes = all.slice(...bounds(all, { before }));
     return writes.slice(
       Math.max(
         writes.findLastIndex(({ effect }) => !effect.append),
@@ -99,9 +104,23 @@ export class BootPlan {
     return spec ? spec.source.slice(spec.start, spec.start) : (this.userData as UserData).source;
   }
 
+  private matching<T extends EffectType>(type: T, matches: EffectTest<T>): readonly Occurrence<T>[] {
+    const byTest = cached(this.matchesByType, type, () => new WeakMap<object, readonly unknown[]>());
+    const found =
+      byTest.get(matches) ??
+      this.all(type).filter(({ effect, step }) => !effect.unknown && matches(effect, step));
+    byTest.set(matches, found);
+    return found as readonly Occurrence<T>[];
+  }
+
   private all<T extends EffectType>(type: T): readonly Occurrence<T>[] {
     return (this.byType.get(type) ?? []) as unknown as Occurrence<T>[];
   }
+}
+
+function last<T extends { step: Step }>(occurrences: readonly T[], interval: Interval): T | undefined {
+  const [from, to] = bounds(occurrences, interval);
+  return from < to ? occurrences[to - 1] : undefined;
 }
 
 function bounds(occurrences: readonly { step: Step }[], { after, before }: Interval): [number, number] {

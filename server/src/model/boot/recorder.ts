@@ -1,3 +1,4 @@
+import { LIMITS } from '../../facts/limits';
 import type { ExceededLimit, Node } from '../../syntax/yaml/nodes';
 import { placeOf } from '../../syntax/yaml/read';
 import { TextBuilder } from '../../text/builder';
@@ -6,6 +7,9 @@ import type { WrittenFiles } from './commands/reader';
 import type { Effect } from './effects';
 import { BootPlan, type PlanOrigin } from './plan';
 import type { Phase, Script, Step } from './step';
+
+/** A file that is put together from more pieces is taken as unknown, so that reading it stays cheap. */
+const MOST_APPENDS = 200;
 
 /** Collects a plan's steps as they would run, and the files that they leave. */
 export class Recorder implements WrittenFiles {
@@ -50,6 +54,9 @@ export class Recorder implements WrittenFiles {
     const parts = this.files.get(path) ?? [];
     const [first] = parts;
     if (!first || parts.length === 1) return first;
+    const length =
+      parts.length > MOST_APPENDS ? Infinity : parts.reduce((sum, part) => sum + (part?.length ?? 0), 0);
+    if (length > LIMITS.scriptSize) return undefined;
     const joined = new TextBuilder(first);
     for (const part of parts) {
       if (!part) return undefined;

@@ -78,7 +78,7 @@ function guessSubstitution(
           own.includes('${')) ||
         /^\$\{[^}]*\}$/.test(own),
     );
-  if (/^\s*apiVersion:/m.test(value) && !/^#cloud-config/m.test(value)) {
+  if (/^[ \t]*apiVersion:/m.test(value) && !/^#cloud-config/m.test(value)) {
     if (!isSubstituted) return undefined;
     return value.includes('cluster.x-k8s.io') || value.includes('$${') ? 'clusterctl' : 'envsubst';
   }

@@ -40,7 +40,7 @@ export function headerFormat(value: string): PartFormat | undefined {
 /** Its first line alone shows that it is user-data. A script's does not. */
 export function declaresUserData(value: string): boolean {
   if (isMime(value))
-    return /^\s*Content-Type:\s*(?:text\/(?:cloud-|x-shellscript|jinja2)|application\/node\.eks)/im.test(
+    return /^[ \t]*Content-Type:\s*(?:text\/(?:cloud-|x-shellscript|jinja2)|application\/node\.eks)/im.test(
       value,
     );
   const format = headerFormat(value);

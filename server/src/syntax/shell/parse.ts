@@ -203,12 +203,22 @@ class Lowering {
     around: Surroundings,
     own: Pick<SimpleCommand, 'keyword' | 'words' | 'assignments' | 'redirects'>,
   ): void {
+    // Field by field: spreading here made long scripts three times slower to read.
     this.commands.push({
-      ...around,
-      ...own,
       start: pos,
       end,
+      keyword: own.keyword,
+      words: own.words,
+      assignments: own.assignments,
+      redirects: own.redirects,
+      statement: around.statement,
       topStatement: around.topStatement ?? around.statement,
+      guard: around.guard,
+      isCondition: around.isCondition,
+      inLoop: around.inLoop,
+      inBackground: around.inBackground,
+      inSubstitution: around.inSubstitution,
+      inSubshell: around.inSubshell,
     });
   }
 

@@ -48,7 +48,7 @@ function piecesOf(scalar: Scalar): Piece[] {
   return [{ start: 0, end: 0, source: scalar.source, from: inside, to: inside, verbatim: true }];
 }
 
-const FOLD = String.raw`(?<![ \t])[ \t]*\n[ \t\n]*`;
+const FOLD = String.raw`[ \t\n]+`;
 const IRREGULAR = {
   plain: new RegExp(FOLD, 'g'),
   single: new RegExp(`''|${FOLD}`, 'g'),
@@ -61,6 +61,7 @@ function flowPieces(scalar: Scalar): Piece[] {
   const alignment = new Alignment(scalar, start);
   const irregular = IRREGULAR[scalar.style as keyof typeof IRREGULAR];
   for (const match of scalar.source.value.slice(start, end).matchAll(irregular)) {
+    if (/^[ \t]+$/.test(match[0])) continue;
     alignment.copyTo(start + match.index);
     alignment.add(decodedLength(match[0]), alignment.at + match[0].length);
   }
