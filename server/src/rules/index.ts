@@ -2,6 +2,13 @@ import { cloudInitRules } from './cloud-init/index';
 import { fileRules } from './file/index';
 import { yamlRules } from './yaml/index';
 import type { Rule } from './rule';
+import { schemaRules } from './schema/index';
 import { shellRules } from './shell/index';
 
-export const RULES: readonly Rule[] = [...fileRules, ...yamlRules, ...cloudInitRules, ...shellRules];
+export const RULES: readonly Rule[] = [
+  ...fileRules,
+  ...yamlRules,
+  ...cloudInitRules,
+  ...shellRules,
+  ...schemaRules,
+];

@@ -83,6 +83,11 @@ export class Workspace {
     return this.refresh(path);
   }
 
+  /** The file as it would be with this content. The workspace stays as it is. */
+  preview(path: string, content: string): BootFile | undefined {
+    return isForeignFile(path) ? undefined : this.read(path, { content });
+  }
+
   private load(path: string): boolean {
     const wasCatalogued = isCatalogued(this.files.get(path));
     const source = isForeignFile(path) ? undefined : this.view.read(path);

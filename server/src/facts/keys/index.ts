@@ -1,4 +1,5 @@
 /** Looks up the key tables. Each is built when it is first asked for. */
+import { cached } from '../../text/collections';
 import { resource, templateMetadata } from './kubernetes';
 import type { Shape } from './shape';
 import { object } from './shape';
@@ -17,6 +18,7 @@ import { kubeProxyV1alpha1 } from './kubeadm/kube-proxy';
 import { kubeletV1beta1 } from './kubeadm/kubelet';
 import { resetV1beta4, upgradeV1beta4 } from './kubeadm/maintenance';
 import { initV1beta3, initV1beta4, joinV1beta3, joinV1beta4 } from './kubeadm/node';
+import { unite } from './unite';
 
 type Build = () => Shape;
 
@@ -79,12 +81,7 @@ const TABLES: Readonly<Record<string, Readonly<Record<string, Build>>>> = {
 };
 
 const built = new Map<Build, Shape>();
-
-function buildOnce(build: Build): Shape {
-  const shape = built.get(build) ?? build();
-  built.set(build, shape);
-  return shape;
-}
+const united = new Map<string, Shape>();
 
 /** Names come from users' files, so `constructor` must not find anything. */
 function own<T>(table: Readonly<Record<string, T>> | undefined, name: string): T | undefined {
@@ -92,13 +89,19 @@ function own<T>(table: Readonly<Record<string, T>> | undefined, name: string): T
 }
 
 export function cloudConfigShape(): Shape {
-  return buildOnce(cloudConfig);
+  return cached(built, cloudConfig, cloudConfig);
 }
 
 /** The shape of a whole document; undefined for a kind or version that has no table. */
 export function objectShape(apiVersion: string, kind: string): Shape | undefined {
   const build = own(own(TABLES, apiVersion), kind);
-  return build && buildOnce(build);
+  return build && cached(built, build, build);
+}
+
+/** What any version of a kind allows, for a document that does not show its own. */
+export function shapeOfAnyVersion(kind: string): Shape | undefined {
+  const shapes = apiVersionsOf(kind).flatMap((apiVersion) => objectShape(apiVersion, kind) ?? []);
+  return shapes.length === 0 ? undefined : cached(united, kind, () => shapes.reduce(unite));
 }
 
 /** The apiVersions in which a kind has a table, oldest first. */

@@ -1,8 +1,21 @@
 /** Shapes that Kubernetes APIs share. Source: the core and meta API types of Kubernetes 1.34. */
 import type { Keys, Shape } from './shape';
-import { anything, choice, either, flag, integer, list, mapOf, number, object, text, texts } from './shape';
+import {
+  anything,
+  choice,
+  either,
+  flag,
+  integer,
+  list,
+  mapOf,
+  number,
+  object,
+  text,
+  texts,
+  withUnit,
+} from './shape';
 
-export const duration = (doc = 'A duration such as `30s` or `1h30m`.'): Shape => text(doc);
+export const duration = (doc = 'A duration such as `30s` or `1h30m`.'): Shape => withUnit(text(doc));
 export const quantity = (doc?: string): Shape => either([text(), number()], doc);
 export const textMap = (doc?: string): Shape => mapOf(text(), doc);
 export const featureGates = (doc: string): Shape => mapOf(flag(), doc);

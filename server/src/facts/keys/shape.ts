@@ -10,9 +10,13 @@ export type Keys = Readonly<Record<string, Shape>>;
 export interface Shape {
   /** Empty when anything goes. */
   readonly types: readonly ValueType[];
+  /** Types that the schema rejects although they are common and work. */
+  readonly tolerated?: readonly ValueType[];
   /** Well-known strings. They are the only ones allowed if `exhaustive` is set. */
   readonly values?: readonly string[];
   readonly exhaustive?: boolean;
+  /** A duration or a size: quotes alone do not mend a bare number. */
+  readonly needsUnit?: boolean;
   readonly keys?: Keys;
   /** The shape under any key that `keys` lacks. Without it, such a key is unknown. */
   readonly others?: Shape;
@@ -30,6 +34,8 @@ interface Deprecation {
   readonly advice: string;
   /** A sibling key that takes the same value. */
   readonly renamedTo?: string;
+  /** The new name is so recent that images in use may not know it. */
+  readonly recent?: boolean;
 }
 
 export const anything = (doc?: string): Shape => ({ types: [], doc });
@@ -62,6 +68,12 @@ export function either(shapes: readonly Shape[], doc?: string): Shape {
   return { ...merged, types: shapes.flatMap((shape) => shape.types), doc };
 }
 
+export const withUnit = (shape: Shape): Shape => ({ ...shape, needsUnit: true });
+
+export function tolerating(shape: Shape, ...tolerated: ValueType[]): Shape {
+  return { ...shape, tolerated };
+}
+
 export function deprecated(shape: Shape, advice: string): Shape {
   return { ...shape, deprecated: { advice } };
 }
@@ -71,20 +83,25 @@ export function each(names: readonly string[], shape: Shape): Keys {
   return Object.fromEntries(names.map((name) => [name, shape]));
 }
 
-/** Adds deprecated spellings, given as old name → current name. */
-export function withOldNames(keys: Keys, oldNames: Readonly<Record<string, string>>): Keys {
+/** Adds deprecated spellings, given as old name → current name. `since` is the release that renamed them. */
+export function withOldNames(keys: Keys, oldNames: Readonly<Record<string, string>>, since?: string): Keys {
+  const recent = since !== undefined;
   const all = { ...keys };
   for (const [oldName, renamedTo] of Object.entries(oldNames)) {
-    const advice = `Use \`${renamedTo}\`.`;
-    all[oldName] = { ...listed(keys, renamedTo), deprecated: { advice, renamedTo } };
+    const advice = `Use \`${renamedTo}\`${recent ? ` if the image has ${since} or later` : ''}.`;
+    all[oldName] = { ...listed(keys, renamedTo), deprecated: { advice, renamedTo, recent } };
   }
   return all;
 }
 
 /** Adds a deprecated `some-key` for each `some_key`. */
-export function withHyphenatedNames(keys: Keys): Keys {
+export function withHyphenatedNames(keys: Keys, since?: string): Keys {
   const names = Object.keys(keys).filter((name) => name.includes('_'));
-  return withOldNames(keys, Object.fromEntries(names.map((name) => [name.replaceAll('_', '-'), name])));
+  return withOldNames(
+    keys,
+    Object.fromEntries(names.map((name) => [name.replaceAll('_', '-'), name])),
+    since,
+  );
 }
 
 /** Another version of a mapping: each change sets the key at a dotted path, which looks through lists. */

@@ -1,4 +1,5 @@
 import type { Rule } from '../rule';
 import { decimalPermissions } from './decimal-permissions';
+import { ignoredKey } from './ignored-key';
 
-export const cloudInitRules: readonly Rule[] = [decimalPermissions];
+export const cloudInitRules: readonly Rule[] = [decimalPermissions, ignoredKey];

@@ -3,7 +3,7 @@
  * Source: Cluster API's CRDs of August 2026.
  */
 import type { Keys, Shape } from '../shape';
-import { choice, flag, integer, list, object, text, textLike, texts } from '../shape';
+import { absent, choice, flag, integer, list, object, text, textLike, texts } from '../shape';
 import { during } from '../cloud-config/stage';
 
 export function machineSetupKeys(): Keys {
@@ -40,6 +40,10 @@ export function machineSetupKeys(): Keys {
         'Commands that run as root after kubeadm, in the same script, even if kubeadm failed.',
       ),
     }),
+    runcmd: absent('Use `preKubeadmCommands` or `postKubeadmCommands`.'),
+    bootcmd: absent('Use `bootCommands`.'),
+    write_files: absent('Use `files`.'),
+    packages: absent('Install packages in `preKubeadmCommands`, or build them into the image.'),
     format: choice(
       ['cloud-config', 'ignition'],
       'What the image reads at first boot. With `ignition` the commands run in bash and stop at the first failure.',

@@ -1,6 +1,7 @@
 /** Users, passwords and SSH. Source: cloud-init 26.2. */
 import type { Keys, Shape } from '../shape';
 import {
+  absent,
   anything,
   choice,
   deprecated,
@@ -15,6 +16,7 @@ import {
   text,
   textLike,
   texts,
+  tolerating,
   withHyphenatedNames,
 } from '../shape';
 import { during } from './stage';
@@ -75,8 +77,11 @@ function user(): Shape {
       'One or more sudoers rules, without the user name. They are written unchecked.',
     ),
     doas: texts('Rules for `doas`, each naming this user.'),
-    ssh_authorized_keys: texts('Public keys that may log in as this user.'),
-    ssh_import_id: texts('Accounts, such as `gh:name`, whose public keys may log in as this user.'),
+    ssh_authorized_keys: tolerating(texts('Public keys that may log in as this user.'), 'string'),
+    ssh_import_id: tolerating(
+      texts('Accounts, such as `gh:name`, whose public keys may log in as this user.'),
+      'string',
+    ),
     ssh_redirect_user: flag("Answers logins with the cloud's keys by naming the default user instead."),
     lock_passwd: flag('Blocks login by password. It is on by default, even when a password is set.'),
     passwd: text('A password hash, applied only when the account is new.'),
@@ -90,7 +95,10 @@ function user(): Shape {
     selinux_user: text('The SELinux user for logins.'),
     snapuser: text('The e-mail address of an Ubuntu One account from which snapd creates the user.'),
   };
-  return object(withHyphenatedNames(keys));
+  return object({
+    ...withHyphenatedNames(keys),
+    password: absent('Set `hashed_passwd` or `plain_text_passwd`.'),
+  });
 }
 
 function passwordKeys(): Keys {

@@ -12,15 +12,16 @@ import {
   object,
   text,
   textLike,
-  texts,
+  tolerating,
 } from '../shape';
 import { during } from './stage';
 
 export function commandKeys(): Keys {
+  const words = list(tolerating(text(), 'integer'));
   return {
     ...during('network', {
       bootcmd: list(
-        either([text(), texts()]),
+        either([text(), words]),
         'Shell commands that run on every boot, before files are written, disks are mounted or users exist.',
       ),
       write_files: list(
@@ -30,7 +31,7 @@ export function commandKeys(): Keys {
     }),
     ...during('final', {
       runcmd: list(
-        either([text(), texts(), nothing()]),
+        either([text(), words, nothing()]),
         'Commands that run once, as root, after packages are installed. They form one `/bin/sh` script, which carries on when a command fails.',
       ),
       phone_home: phoneHome(),
@@ -51,9 +52,12 @@ function file(): Shape {
     owner: text(
       '`user:group`, by default `root:root`. A user from `users` exists in time only with `defer`.',
     ),
-    permissions: textLike(
-      ['0644', '0600', '0755'],
-      "The mode in octal, such as `'0644'`. Unquoted and without its leading zero, it is read as decimal.",
+    permissions: tolerating(
+      textLike(
+        ['0644', '0600', '0755'],
+        "The mode in octal, such as `'0644'`. Unquoted and without its leading zero, it is read as decimal.",
+      ),
+      'integer',
     ),
     encoding: choice(
       ['b64', 'base64', 'gz', 'gzip', 'gz+b64', 'gz+base64', 'gzip+b64', 'gzip+base64', 'text/plain'],

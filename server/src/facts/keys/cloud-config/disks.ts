@@ -1,6 +1,19 @@
 /** Partitions, filesystems and mounts. Source: cloud-init 26.2. */
 import type { Keys, Shape } from '../shape';
-import { choice, either, flag, integer, list, mapOf, nothing, object, text, textLike, texts } from '../shape';
+import {
+  choice,
+  either,
+  flag,
+  integer,
+  list,
+  mapOf,
+  nothing,
+  object,
+  text,
+  textLike,
+  texts,
+  tolerating,
+} from '../shape';
 import { during } from './stage';
 
 export function diskKeys(): Keys {
@@ -24,7 +37,7 @@ export function diskKeys(): Keys {
     ),
     fs_setup: list(filesystem(), 'Filesystems to create, after `disk_setup` and before `mounts`.'),
     mounts: list(
-      texts(),
+      list(tolerating(text(), 'integer')),
       'fstab entries, each `[device, mount point, type, options, dump, pass]`. They are mounted after `write_files`, and hide what it wrote below them.',
     ),
     mount_default_fields: list(

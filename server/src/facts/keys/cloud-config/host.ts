@@ -76,7 +76,7 @@ export function hostKeys(): Keys {
       ),
     }),
   };
-  return withOldNames(keys, { 'ca-certs': 'ca_certs', 'grub-dpkg': 'grub_dpkg' });
+  return withOldNames(keys, { 'ca-certs': 'ca_certs', 'grub-dpkg': 'grub_dpkg' }, 'cloud-init 22.3');
 }
 
 function nameKeys(): Keys {
@@ -110,7 +110,7 @@ function certificates(): Shape {
     remove_defaults: flag("Stops trusting the distribution's own authorities, so most downloads fail."),
   };
   return object(
-    withHyphenatedNames(keys),
+    withHyphenatedNames(keys, 'cloud-init 22.3'),
     "Changes the system's trusted certificate authorities, before packages are installed.",
   );
 }

@@ -71,11 +71,10 @@ export function packageKeys(): Keys {
       ),
     }),
   };
-  return withOldNames(keys, {
+  return withOldNames(withOldNames(keys, { ubuntu_advantage: 'ubuntu_pro' }, 'cloud-init 24.1'), {
     apt_update: 'package_update',
     apt_upgrade: 'package_upgrade',
     apt_reboot_if_required: 'package_reboot_if_required',
-    ubuntu_advantage: 'ubuntu_pro',
   });
 }
 
@@ -198,11 +197,14 @@ function redHatSubscription(): Shape {
     {
       ...each(['username', 'password', 'release_version'], text()),
       org: either([text(), integer()]),
-      ...withHyphenatedNames({
-        ...each(['activation_key', 'service_level', 'rhsm_baseurl', 'server_hostname'], text()),
-        ...each(['add_pool', 'enable_repo', 'disable_repo'], texts()),
-        auto_attach: flag(),
-      }),
+      ...withHyphenatedNames(
+        {
+          ...each(['activation_key', 'service_level', 'rhsm_baseurl', 'server_hostname'], text()),
+          ...each(['add_pool', 'enable_repo', 'disable_repo'], texts()),
+          auto_attach: flag(),
+        },
+        'cloud-init 25.3',
+      ),
     },
     'Registers the machine with Red Hat, so that its repositories work before `packages` are installed.',
   );

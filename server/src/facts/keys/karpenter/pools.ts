@@ -15,6 +15,7 @@ import {
   text,
   textLike,
   texts,
+  withUnit,
 } from '../shape';
 
 const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt'];
@@ -149,9 +150,11 @@ function disruption(): Shape {
   return object(
     {
       consolidationPolicy: consolidationPolicy(['WhenEmpty', 'WhenUnderutilized']),
-      consolidateAfter: textLike(
-        ['5m', 'Never'],
-        'How long a node is left alone before it may be consolidated. A short time can remove it while a pod waits for its volume.',
+      consolidateAfter: withUnit(
+        textLike(
+          ['5m', 'Never'],
+          'How long a node is left alone before it may be consolidated. A short time can remove it while a pod waits for its volume.',
+        ),
       ),
       expireAfter: expireAfter(),
       budgets: list(
@@ -187,7 +190,7 @@ function consolidationPolicy(values: readonly string[]): Shape {
 }
 
 function expireAfter(): Shape {
-  return textLike(['720h', 'Never'], 'The age at which a node is replaced; by default `720h`.');
+  return withUnit(textLike(['720h', 'Never'], 'The age at which a node is replaced; by default `720h`.'));
 }
 
 function limits(): Shape {

@@ -1,0 +1,43 @@
+/** Whether a value has a type that its shape allows. */
+import type { Shape, ValueType } from '../../facts/keys/shape';
+import type { Node, Scalar } from '../../syntax/yaml/nodes';
+import { isUnknown } from '../../syntax/yaml/read';
+import { numericValue, scalarType } from '../../syntax/yaml/scalar-types';
+import type { Reader } from './trees';
+
+/** Nothing where a template decides, or where the value is left out. */
+export function typeOf(node: Node, reader: Reader): ValueType | undefined {
+  if (isPlaceholder(node)) return undefined;
+  if (node.kind === 'mapping') return 'mapping';
+  if (node.kind === 'sequence') return 'list';
+  if (isUnknown(node) || (reader !== 'cloud-init' && isReadDifferentlyByGo(node))) return undefined;
+  const type = scalarType(node);
+  if (type === 'null' || type === 'unknown') return undefined;
+  if (type === 'timestamp') return 'string';
+  return type === 'float' ? 'number' : type;
+}
+
+/** What `sed`, `printf` or an engine that we did not detect fills in, such as `{{ x }}`, `{x}`, `<x>` or `MAX_PODS`. */
+const PLACEHOLDER = /^(?:\{[{%]|\{\w+\}$|\$|<.+>$|%\w|@\w+@$|__\w+__$|[A-Z\d]+(?:_[A-Z\d]+)+$)/;
+
+function isPlaceholder(node: Node): boolean {
+  return PLACEHOLDER.test(
+    node.kind === 'scalar'
+      ? node.value
+      : node.source.value.slice(node.start, node.flow ? node.end : node.start),
+  );
+}
+
+/** Go's parser has no base 60, and more spellings of booleans and numbers than PyYAML. */
+function isReadDifferentlyByGo({ style, value }: Scalar): boolean {
+  return style === 'plain' && /^(?:[yYnN]|[\d:]+:\d+|0o[0-7]+|0\d*[89]\d*|[\d.]+[eE]\d+)$/.test(value);
+}
+
+export function fits(node: Node, { types, tolerated = [] }: Shape, reader: Reader): boolean {
+  const type = typeOf(node, reader);
+  if (type === undefined || types.length === 0 || types.includes(type) || tolerated.includes(type))
+    return true;
+  if (type === 'integer') return types.includes('number');
+  const isWhole = type === 'number' && node.kind === 'scalar' && Number.isInteger(numericValue(node.value));
+  return isWhole && types.includes('integer');
+}

@@ -1,0 +1,25 @@
+import { distance } from 'fastest-levenshtein';
+
+/** In a word this short, two edits make another word. */
+const SHORT_WORD = 4;
+
+/** The names that `written` is most likely a slip for; several if they are equally near. */
+export function nearMisses(written: string, names: readonly string[]): string[] {
+  const allowed = written.length <= SHORT_WORD ? 1 : 2;
+  const near = names
+    .filter((name) => Math.abs(name.length - written.length) <= allowed + 2)
+    .map((name) => ({ name, edits: editsBetween(written, name) }))
+    .filter(({ edits }) => edits <= allowed);
+  const fewest = Math.min(...near.map(({ edits }) => edits));
+  return near.filter(({ edits }) => edits === fewest).map(({ name }) => name);
+}
+
+/** Case and separators are free, and two swapped letters are one edit. */
+function editsBetween(written: string, name: string): number {
+  const [a, b] = [letters(written), letters(name)];
+  const edits = distance(a, b);
+  return edits === 2 && sorted(a) === sorted(b) ? 1 : edits;
+}
+
+const letters = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
+const sorted = (word: string): string => word.split('').sort().join('');

@@ -1,0 +1,102 @@
+/** Keys that a table lacks, each with the likeliest reason. */
+import { apiVersionsOf, childShape, objectShape } from '../../facts/keys';
+import type { Shape } from '../../facts/keys/shape';
+import type { Entry } from '../../syntax/yaml/nodes';
+import { memoize } from '../../text/lazy';
+import { fits } from './fit';
+import { nearMisses } from './near-miss';
+import { pathOf, placesOf, type Place } from './places';
+import type { KeyedTree } from './trees';
+
+export type Reason =
+  | { readonly is: 'absent'; readonly advice: string }
+  | { readonly is: 'other-version'; readonly apiVersion: string }
+  | { readonly is: 'misspelt'; readonly names: readonly string[] }
+  /** `home` is the path of the mapping that takes the key. */
+  | { readonly is: 'misplaced'; readonly home: readonly string[] }
+  | { readonly is: 'unknown' };
+
+export interface StrayKey {
+  readonly entry: Entry;
+  /** The mapping that holds it. */
+  readonly holder: Place;
+  readonly reason: Reason;
+}
+
+/** How many levels below its mapping a key's home is looked for. */
+const DEEPEST_HOME = 3;
+
+export const strayKeysOf = memoize((tree: KeyedTree): StrayKey[] =>
+  placesOf(tree).flatMap(({ entry, parent: holder, shape }): StrayKey[] => {
+    if (!entry || !holder || (shape && shape.absent === undefined)) return [];
+    if (tree.reader === 'cloud-init' && !holder.parent && isScratchKey(entry)) return [];
+    const reason: Reason =
+      shape?.absent === undefined ? reasonFor(entry, holder, tree) : { is: 'absent', advice: shape.absent };
+    return [{ entry, holder, reason }];
+  }),
+);
+
+/** People park anchors under keys that cloud-init is meant to ignore. */
+function isScratchKey({ name, value }: Entry): boolean {
+  const holdsAnchor =
+    !value.alias && value.propertiesStart !== undefined && value.source.value[value.propertiesStart] === '&';
+  return holdsAnchor || /^(?:x-|[._])/.test(name);
+}
+
+function reasonFor(entry: Entry, holder: Place, tree: KeyedTree): Reason {
+  const apiVersion = versionWith([...pathOf(holder), entry.name], tree);
+  if (apiVersion !== undefined) return { is: 'other-version', apiVersion };
+  const names = intendedNames(entry.name, holder.shape);
+  if (names.length > 0) return { is: 'misspelt', names };
+  const home = homeAbove(entry, holder, tree) ?? homeBelow(entry, holder, tree);
+  return home ? { is: 'misplaced', home } : { is: 'unknown' };
+}
+
+function versionWith(path: readonly string[], { kind }: KeyedTree): string | undefined {
+  return apiVersionsOf(kind).find((apiVersion) => {
+    const root = objectShape(apiVersion, kind);
+    return path.reduce((shape, key) => listedKey(shape?.items ?? shape, key), root) !== undefined;
+  });
+}
+
+/** A key that the shape names, as opposed to one that it merely lets pass. */
+function listedKey(shape: Shape | undefined, key: string): Shape | undefined {
+  const child = shape && childShape(shape, key);
+  return child !== shape?.others && child?.absent === undefined ? child : undefined;
+}
+
+function intendedNames(written: string, shape: Shape | undefined): string[] {
+  const existing = Object.keys(shape?.keys ?? {}).filter((name) => listedKey(shape, name));
+  const current = (name: string): string => listedKey(shape, name)?.deprecated?.renamedTo ?? name;
+  return [...new Set(nearMisses(written, existing).map(current))];
+}
+
+function takes(shape: Shape | undefined, { name, value }: Entry, { reader }: KeyedTree): boolean {
+  const child = listedKey(shape, name);
+  return child !== undefined && child.types.length > 0 && fits(value, child, reader);
+}
+
+/** Every object has these at its top, so finding them there says nothing. */
+const UBIQUITOUS_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'status'];
+
+function homeAbove(entry: Entry, holder: Place, tree: KeyedTree): string[] | undefined {
+  if (UBIQUITOUS_KEYS.includes(entry.name)) return undefined;
+  for (let place = holder.parent; place; place = place.parent) {
+    if (place.node.kind === 'mapping' && takes(place.shape, entry, tree)) return pathOf(place);
+  }
+  return undefined;
+}
+
+function homeBelow(entry: Entry, holder: Place, tree: KeyedTree): string[] | undefined {
+  // Other programs read keys of their own from cloud-config, and a plain word is bound to occur somewhere.
+  if (tree.reader === 'cloud-init' && !holder.parent && !entry.name.includes('_')) return undefined;
+  let level = [{ path: pathOf(holder), shape: holder.shape }];
+  for (let depth = 0; depth < DEEPEST_HOME; depth++) {
+    level = level.flatMap(({ path, shape }) =>
+      Object.entries(shape?.keys ?? {}).map(([key, child]) => ({ path: [...path, key], shape: child })),
+    );
+    const home = level.find(({ shape }) => takes(depth === 0 ? (shape?.items ?? shape) : shape, entry, tree));
+    if (home) return home.path;
+  }
+  return undefined;
+}

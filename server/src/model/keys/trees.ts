@@ -1,0 +1,98 @@
+/** Pairs YAML trees with the key table that describes them. */
+import { posix } from 'node:path';
+import {
+  apiVersionsOf,
+  childShape,
+  cloudConfigShape,
+  objectShape,
+  shapeOfAnyVersion,
+} from '../../facts/keys';
+import type { Shape } from '../../facts/keys/shape';
+import { applyOperation, impliedMapping } from '../../syntax/yaml/compose';
+import type { Mapping, Node } from '../../syntax/yaml/nodes';
+import { get, itemsOf, scalarAt, stringAt } from '../../syntax/yaml/read';
+import { memoize } from '../../text/lazy';
+import { operationsOf } from '../capi/class-patches';
+import type { KubeadmConfig } from '../capi/kubeadm-config';
+import type { Resource } from '../resource';
+import type { UserData, UserDataPart } from '../user-data';
+
+/** Who reads the tree, which decides what a wrong key or value leads to. */
+export type Reader = 'cloud-init' | 'kubeadm' | 'api-server';
+
+export interface KeyedTree {
+  readonly root: Mapping;
+  readonly shape: Shape;
+  readonly reader: Reader;
+  /** A kind, or `cloud-config`. */
+  readonly kind: string;
+  readonly apiVersion?: string;
+  /**
+   * `declared`: the document names its format. `guessed`: only its keys suggest it, so it may be another program's.
+   * `versionless`: a template decides the version, so the table helps with writing but proves nothing.
+   */
+  readonly basis: 'declared' | 'guessed' | 'versionless';
+}
+
+/** k3OS, RancherOS, CoreOS and Kairos use the same header for formats of their own. */
+const OTHER_SYSTEM = /k3os|rancheros|coreos|kairos/i;
+const OTHER_SYSTEM_KEYS = [
+  'k3os',
+  'rancher',
+  'coreos',
+  'flatcar',
+  'kairos',
+  'stages',
+  'install',
+  'k3s',
+  'k3s-agent',
+  'p2p',
+];
+
+export function treesOfCloudConfig({ root, declaredBy }: UserDataPart, { host }: UserData): KeyedTree[] {
+  if (!root || OTHER_SYSTEM.test(posix.basename(root.source.file))) return [];
+  if (OTHER_SYSTEM_KEYS.some((key) => get(root, key)?.kind === 'mapping')) return [];
+  const basis = declaredBy !== 'nothing' || host.named ? 'declared' : 'guessed';
+  return [{ root, shape: cloudConfigShape(), reader: 'cloud-init', kind: 'cloud-config', basis }];
+}
+
+export const treesOfResource = memoize(({ kind, root }: Resource): KeyedTree[] =>
+  kind === 'ClusterClass' ? treesOfPatches(root) : treesOfObject(root, root),
+);
+
+/** A spec in its wrapper is part of that object's tree. */
+export const treesOfFragment = memoize(({ spec, resource }: KubeadmConfig): KeyedTree[] => {
+  const wrapper = resource ? undefined : shapeOfAnyVersion('KubeadmConfig');
+  const shape = wrapper && childShape(wrapper, 'spec');
+  return shape ? [{ root: spec, shape, reader: 'api-server', kind: 'KubeadmConfig', basis: 'guessed' }] : [];
+});
+
+/** `type` holds the `apiVersion` and `kind` that describe `root`. */
+function treesOfObject(root: Mapping, type: Node | undefined): KeyedTree[] {
+  const kind = stringAt(type, 'kind') ?? '';
+  const apiVersion = stringAt(type, 'apiVersion');
+  const reader = kind.endsWith('Configuration') ? 'kubeadm' : 'api-server';
+  if (apiVersion !== undefined) {
+    const shape = objectShape(apiVersion, kind);
+    return shape ? [{ root, shape, reader, kind, apiVersion, basis: 'declared' }] : [];
+  }
+  const shape = mayBeOurGroup(scalarAt(type, 'apiVersion')?.value ?? '', kind) && shapeOfAnyVersion(kind);
+  return shape ? [{ root, shape, reader, kind, basis: 'versionless' }] : [];
+}
+
+function mayBeOurGroup(templated: string, kind: string): boolean {
+  const group = /^[\w.-]+\//.exec(templated)?.[0] ?? '';
+  return apiVersionsOf(kind).some((apiVersion) => apiVersion.startsWith(group));
+}
+
+/** Each operation becomes an object that holds only its value, at its path. */
+function treesOfPatches(clusterClass: Mapping): KeyedTree[] {
+  return itemsOf(get(clusterClass, 'spec', 'patches'))
+    .flatMap((patch) => itemsOf(get(patch, 'definitions')))
+    .flatMap((definition) =>
+      itemsOf(get(definition, 'jsonPatches'))
+        .flatMap((item) => operationsOf(item))
+        .map((operation) => applyOperation(impliedMapping(operation.at, true), operation))
+        .flatMap((root) => treesOfObject(root, get(definition, 'selector'))),
+    );
+}

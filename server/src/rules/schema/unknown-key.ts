@@ -1,0 +1,91 @@
+import { keyText, pathOf } from '../../model/keys/places';
+import { strayKeysOf, type StrayKey } from '../../model/keys/stray-keys';
+import type { KeyedTree, Reader } from '../../model/keys/trees';
+import type { Finding, Rule } from '../rule';
+import {
+  intendedByIgnoredKey,
+  isUserDataNetwork,
+  onKeyedTrees,
+  plainAdvice,
+  renamingHelp,
+  renamings,
+} from '../shared/key-checks';
+
+const OUTCOME: Record<Reader, string> = {
+  'cloud-init': 'the setting is not applied',
+  kubeadm: 'the setting is ignored with only a warning in the log',
+  'api-server': 'the object is rejected or the setting is dropped',
+};
+
+export const unknownKey: Rule = {
+  id: 'schema/unknown-key',
+  severity: 'warning',
+  docs: {
+    summary: 'A key does not exist at this place, in this format and API version.',
+    why:
+      'cloud-init and `kubeadm init` log a warning and carry on without the setting. The API server rejects the ' +
+      'object under strict validation and otherwise drops the key. The finding is a warning if the key is a near ' +
+      'miss, belongs at another level or belongs to another API version. Any other key may be newer than ' +
+      "Bringup's tables, and is only an info. Nothing is checked under an `apiVersion` that is unknown or " +
+      'templated, and in a fragment with no `kind` only near misses are reported.',
+    sources: [],
+    bad: `apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfig
+metadata:
+  name: worker
+spec:
+  preKubeadmCommand:
+    - swapoff -a
+`,
+    good: `apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfig
+metadata:
+  name: worker
+spec:
+  preKubeadmCommands:
+    - swapoff -a
+`,
+  },
+  yieldsTo: 'any',
+  check: onKeyedTrees(function* (tree) {
+    for (const stray of strayKeysOf(tree)) {
+      if (isUserDataNetwork(stray, tree) || intendedByIgnoredKey(stray, tree)) continue;
+      if (tree.basis === 'guessed' && stray.reason.is !== 'misspelt') continue;
+      yield { at: keyText(stray.entry), ...explain(stray, tree) };
+    }
+  }),
+};
+
+function explain(stray: StrayKey, tree: KeyedTree): Omit<Finding, 'at'> {
+  const { entry, holder, reason } = stray;
+  const key = `"${entry.name}"`;
+  const holderName = pathOf(holder).at(-1) ?? tree.kind;
+  const outcome = OUTCOME[tree.reader];
+  const message = `${key} is not a key of ${holderName}, so ${outcome}.`;
+  const inThisVersion = `${key} is not a key of ${holderName} in ${tree.apiVersion ?? tree.kind}, so ${outcome}.`;
+  switch (reason.is) {
+    case 'absent':
+      return { message: inThisVersion, help: plainAdvice(reason.advice) };
+    case 'other-version':
+      return {
+        message: inThisVersion,
+        help: `It belongs to ${reason.apiVersion}. Remove it, or migrate the whole document.`,
+      };
+    case 'misspelt':
+      return {
+        message,
+        help: renamingHelp(stray, reason.names),
+        fixes: () => renamings(entry, holder, reason.names, tree),
+      };
+    case 'misplaced': {
+      const home = reason.home.length > 0 ? `under ${reason.home.join('.')}` : 'at the top level';
+      return { message, help: `Check its indentation: a key of that name belongs ${home}.` };
+    }
+    case 'unknown':
+      return {
+        severity: 'info',
+        message: `${key} is not a known key of ${holderName}; unless it is a recent addition, ${outcome}.`,
+        help: 'Check it against the reference for the release that you run.',
+      };
+  }
+}

@@ -1,0 +1,150 @@
+import type { Shape, ValueType } from '../../facts/keys/shape';
+import { alternatives, TYPE_NAMES, typeNames } from '../../facts/keys/wording';
+import type { Fix } from '../../fix/change';
+import { Verbatim, type Value } from '../../fix/values';
+import { setValue } from '../../fix/yaml';
+import { fits, typeOf } from '../../model/keys/fit';
+import { nearMisses } from '../../model/keys/near-miss';
+import { keyText, pathOf, placesOf, type Place } from '../../model/keys/places';
+import type { KeyedTree, Reader } from '../../model/keys/trees';
+import type { Scalar } from '../../syntax/yaml/nodes';
+import { placeOf } from '../../syntax/yaml/read';
+import { lineEnd } from '../../text/lines';
+import type { Text } from '../../text/text';
+import type { Finding, Rule, Severity } from '../rule';
+import { onKeyedTrees } from '../shared/key-checks';
+
+const OUTCOME: Record<Reader, string> = {
+  'cloud-init': "it fails cloud-init's schema check and may not be applied",
+  kubeadm: 'the configuration cannot be loaded',
+  'api-server': 'the object is rejected',
+};
+
+/** Outside these, a fragment's keys may be a chart's own, which its templates reshape. */
+const UNMISTAKABLE_KEY = /^(?:(?:pre|post)KubeadmCommands|(?:init|join)Configuration|diskSetup)$/;
+
+export const wrongType: Rule = {
+  id: 'schema/wrong-type',
+  severity: 'error',
+  docs: {
+    summary: 'A value has the wrong type, or is not one of those allowed.',
+    why:
+      'The API server rejects such an object, and kubeadm cannot load such a file. cloud-init only logs a ' +
+      'warning and tries anyway, so there the finding is a warning for a wrong structure and an info for a ' +
+      'wrong kind of scalar. A word that is not among the allowed ones is a warning if it is a near miss, and ' +
+      'otherwise an info, since it may be new. The rule is silent on templated and empty values, and on forms ' +
+      'that are known to work, such as `permissions: 0644` in cloud-config.',
+    sources: [],
+    bad: `apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfig
+metadata:
+  name: worker
+spec:
+  files:
+    - path: /etc/motd
+      permissions: 0644
+`,
+    good: `apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+kind: KubeadmConfig
+metadata:
+  name: worker
+spec:
+  files:
+    - path: /etc/motd
+      permissions: "0644"
+`,
+  },
+  yieldsTo: 'any',
+  check: onKeyedTrees(function* (tree) {
+    for (const place of placesOf(tree)) {
+      const { node, shape } = place;
+      const type = typeOf(node, tree.reader);
+      if (!shape || type === undefined) continue;
+      if (tree.basis === 'guessed' && !UNMISTAKABLE_KEY.test(pathOf(place)[0] ?? '')) continue;
+      if (!fits(node, shape, tree.reader)) yield mistyped(place, shape, type, tree);
+      else if (node.kind === 'scalar' && type === 'string') yield* disallowedWord(place, node, shape, tree);
+    }
+  }),
+};
+
+function mistyped(place: Place, shape: Shape, type: ValueType, tree: KeyedTree): Finding {
+  const expected = typeNames(shape);
+  const { node } = place;
+  const repair = node.kind === 'scalar' && !node.alias ? repairOf(node, shape, type, tree) : undefined;
+  return {
+    at: keyAndValue(place),
+    severity: severityOf(place, shape, type, tree),
+    message: `${nameOf(place)} must be ${expected}, not ${TYPE_NAMES[type]}, so ${OUTCOME[tree.reader]}.`,
+    help: repair
+      ? `${repair.title}.`
+      : `Write it as ${expected}${shape.needsUnit ? ' that has a unit' : ''}.`,
+    fixes: () =>
+      repair ? [{ title: repair.title, safe: repair.safe, changes: [setValue(node, repair.value)] }] : [],
+  };
+}
+
+function severityOf(place: Place, { types }: Shape, type: ValueType, { reader, basis }: KeyedTree): Severity {
+  // An error needs the word of the kind's own schema, which says nothing about metadata.
+  const isCertain = basis === 'declared' && pathOf(place)[0] !== 'metadata';
+  if (reader !== 'cloud-init') return isCertain ? 'error' : 'warning';
+  const isScalar = (candidate: ValueType): boolean => !['list', 'mapping', 'null'].includes(candidate);
+  return isScalar(type) && types.some(isScalar) ? 'info' : 'warning';
+}
+
+interface Repair extends Pick<Fix, 'title' | 'safe'> {
+  readonly value: Value;
+}
+
+function repairOf(node: Scalar, shape: Shape, type: ValueType, tree: KeyedTree): Repair | undefined {
+  const { value } = node;
+  // cloud-init has been running with the value as it was read, which a repair may change.
+  const safe = tree.reader !== 'cloud-init' && tree.basis === 'declared';
+  if (type !== 'string' && shape.types.includes('string') && !shape.exhaustive) {
+    return shape.needsUnit ? undefined : { title: 'Put the value in quotes', safe, value };
+  }
+  const isBoolean = /^(?:true|false)$/i.test(value) && shape.types.includes('boolean');
+  const isInteger = /^(?:0|-?[1-9]\d*)$/.test(value) && shape.types.includes('integer');
+  if (type === 'string' && (isBoolean || isInteger)) {
+    return { title: 'Remove the quotes', safe, value: new Verbatim(value.toLowerCase()) };
+  }
+  const isOneItem =
+    shape.items !== undefined && fits(node, shape.items, tree.reader) && !value.includes('\n');
+  return isOneItem && type === 'string'
+    ? { title: 'Make it a list of one item', safe: false, value: [value] }
+    : undefined;
+}
+
+function* disallowedWord(place: Place, node: Scalar, shape: Shape, tree: KeyedTree): Iterable<Finding> {
+  const { values = [], exhaustive } = shape;
+  // cloud-init's modules mostly lower the case of such words.
+  const word = tree.reader === 'cloud-init' ? node.value.toLowerCase() : node.value;
+  if (!exhaustive || word === '' || values.includes(node.value) || values.includes(word)) return;
+  const near = nearMisses(node.value, values);
+  const outcome = OUTCOME[tree.reader];
+  const consequence = near.length > 0 ? `, so ${outcome}` : `; unless it is a recent addition, ${outcome}`;
+  yield {
+    at: keyAndValue(place),
+    severity: near.length > 0 ? 'warning' : 'info',
+    message: `"${placeOf(node).value.replace(/^["']|["']$/g, '')}" is not a known value of ${pathOf(place).at(-1) ?? tree.kind}${consequence}.`,
+    help: `Use ${alternatives(near.length > 0 ? near : values)}.`,
+    fixes: () =>
+      near.map((value) => ({ title: `Change to "${value}"`, safe: false, changes: [setValue(node, value)] })),
+  };
+}
+
+function nameOf(place: Place): string {
+  const key = pathOf(place).at(-1) ?? '';
+  return place.entry ? key : `Each item of ${key}`;
+}
+
+/** The key, with the value where that stands on the same line; so a rule that marks either one takes over. */
+function keyAndValue({ entry, node }: Place): Text {
+  if (!entry) return placeOf(node.alias ? { ...node, ...node.alias } : node);
+  const { key, name } = entry;
+  const isWrittenKey = key.kind === 'scalar' && key.value === name;
+  if (!isWrittenKey) return node.source === key.source ? placeOf(node) : keyText(entry);
+  const { start, end } = node.alias ?? node;
+  const keyLineEnd = lineEnd(key.source.value, key.start);
+  const isBeside = node.source === key.source && key.end <= start && start < keyLineEnd;
+  return isBeside ? key.source.slice(key.start, Math.min(end, keyLineEnd)) : keyText(entry);
+}
