@@ -1,6 +1,7 @@
 import { cloudInitRules } from './cloud-init/index';
 import { fileRules } from './file/index';
 import { yamlRules } from './yaml/index';
+import { karpenterRules } from './karpenter/index';
 import type { Rule } from './rule';
 import { schemaRules } from './schema/index';
 import { shellRules } from './shell/index';
@@ -10,5 +11,6 @@ export const RULES: readonly Rule[] = [
   ...yamlRules,
   ...cloudInitRules,
   ...shellRules,
+  ...karpenterRules,
   ...schemaRules,
 ];

@@ -1,0 +1,31 @@
+/** Volume drivers. Source: the names in each driver's CSIDriver object and in Kubernetes' in-tree plugins. */
+
+/** The standard EBS driver, and the in-tree name that Kubernetes maps to it. */
+export const EBS_DRIVERS: readonly string[] = ['ebs.csi.aws.com', 'kubernetes.io/aws-ebs'];
+export const AUTO_MODE_EBS_DRIVER = 'ebs.csi.eks.amazonaws.com';
+
+/** Their disks live in one zone and attach to one node. */
+const BLOCK_DRIVERS = [...EBS_DRIVERS, AUTO_MODE_EBS_DRIVER, 'disk.csi.azure.com', 'pd.csi.storage.gke.io'];
+const NODE_LOCAL = /local|hostpath|lvm/i;
+const SHARED_FILESYSTEM =
+  /\b(?:efs|fsx|s3|blob|file)\b|nfs|cephfs|filestore|smb|cifs|gluster|lustre|manila|juicefs|seaweedfs|gcsfuse/i;
+
+export type DriverKind = 'block' | 'node-local' | 'shared-filesystem' | 'other';
+
+export function driverKind(driver: string): DriverKind {
+  if (BLOCK_DRIVERS.includes(driver)) return 'block';
+  // NFS provisioners are often named `cluster.local/…`.
+  if (SHARED_FILESYSTEM.test(driver)) return 'shared-filesystem';
+  return NODE_LOCAL.test(driver) ? 'node-local' : 'other';
+}
+
+/** The driver behind each field of a PersistentVolume that names none. */
+export const IN_TREE_SOURCES: ReadonlyMap<string, string> = new Map([
+  ['awsElasticBlockStore', 'kubernetes.io/aws-ebs'],
+  ['azureFile', 'kubernetes.io/azure-file'],
+  ['cephfs', 'kubernetes.io/cephfs'],
+  ['glusterfs', 'kubernetes.io/glusterfs'],
+  ['nfs', 'kubernetes.io/nfs'],
+  ['local', 'kubernetes.io/local-volume'],
+  ['hostPath', 'kubernetes.io/hostpath'],
+]);

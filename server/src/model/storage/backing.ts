@@ -1,0 +1,82 @@
+/** From a claim to its class or volume, and on to its driver and zones. */
+import { driverKind, type DriverKind } from '../../facts/storage-drivers';
+import type { Node } from '../../syntax/yaml/nodes';
+import { nameAt } from '../../syntax/yaml/read';
+import type { Cluster } from '../cluster';
+import type { Verdict } from '../karpenter/verdict';
+import type { Resource } from '../resource';
+import type { Claim } from './claim';
+import { persistentVolumeOf, volumesReservedFor, type PersistentVolume } from './persistent-volume';
+import { defaultClassesIn, storageClassOf, type StorageClass } from './storage-class';
+
+/** What stands behind a claim. Whatever is not in sight is absent. */
+export interface Backing {
+  readonly claim: Claim;
+  /** Also if only the volume names the claim. */
+  readonly preBound: Verdict;
+  readonly storageClass: StorageClass | undefined;
+  readonly volume: PersistentVolume | undefined;
+  readonly driver: string | undefined;
+  readonly driverKind: DriverKind | undefined;
+}
+
+/** Nothing if a name leads to several objects that disagree. */
+export function backingOf(claim: Claim, cluster: Cluster): Backing | undefined {
+  const classes = classesFor(claim, cluster);
+  const volumeName = nameAt(claim.node, 'spec', 'volumeName');
+  const volumes = volumeName
+    ? candidates(cluster, claim.owner, 'PersistentVolume', volumeName)
+    : volumesReservedFor(claim, cluster);
+  if (!agree(classes) || !agree(volumes)) return undefined;
+  const storageClass = classes[0] && storageClassOf(classes[0]);
+  const volume = volumes[0] && persistentVolumeOf(volumes[0]);
+  const driver = volume ? volume.driver : storageClass?.driver;
+  return {
+    claim,
+    preBound: volume ? 'yes' : claim.preBound,
+    storageClass,
+    volume,
+    driver,
+    driverKind: driver === undefined ? undefined : driverKind(driver),
+  };
+}
+
+function classesFor(claim: Claim, cluster: Cluster): readonly Resource[] {
+  if (!claim.usesDefaultClass) return candidates(cluster, claim.owner, 'StorageClass', claim.className);
+  const names = new Set(defaultClassesIn(cluster).map(({ resource }) => resource.name));
+  const [name] = names;
+  return names.size === 1 ? candidates(cluster, claim.owner, 'StorageClass', name) : [];
+}
+
+/** The nearest objects of that name. */
+export function candidates(
+  cluster: Cluster,
+  from: Resource,
+  kind: string,
+  name: string | undefined,
+): readonly Resource[] {
+  const resolution = cluster.resolve(from, { kind, name });
+  if (resolution.is === 'found') return [resolution.resource];
+  return resolution.is === 'ambiguous' ? resolution.candidates : [];
+}
+
+/** Copies of one object may differ in their metadata alone. */
+export function agree([first, ...others]: readonly Resource[]): boolean {
+  return !first || others.every(({ root }) => isSame(first.root, root));
+}
+
+function isSame(a: Node, b: Node | undefined): boolean {
+  if (a.kind === 'scalar') return b?.kind === 'scalar' && a.value === b.value;
+  if (a.kind === 'sequence') {
+    const items = b?.kind === 'sequence' ? b.items : undefined;
+    return items?.length === a.items.length && a.items.every((item, index) => isSame(item, items[index]));
+  }
+  if (b?.kind !== 'mapping' || a.entries.length !== b.entries.length) return false;
+  const others = new Map(b.entries.map(({ name, value }) => [name, value]));
+  return a.entries.every(({ name, value }) => name === 'metadata' || isSame(value, others.get(name)));
+}
+
+/** Whether the volume may be made only once a node is chosen. An unknown claim or class counts. */
+export function mayBindLate(backing: Backing | undefined): boolean {
+  return backing?.preBound !== 'yes' && backing?.storageClass?.bindingMode !== 'Immediate';
+}

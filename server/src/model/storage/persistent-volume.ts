@@ -1,0 +1,47 @@
+import { IN_TREE_SOURCES } from '../../facts/storage-drivers';
+import { entriesOf, get, nameAt, stringAt } from '../../syntax/yaml/read';
+import { groupBy } from '../../text/collections';
+import { memoize } from '../../text/lazy';
+import type { Cluster } from '../cluster';
+import { listAt } from '../listing';
+import type { Resource } from '../resource';
+import type { Claim } from './claim';
+import { zonesOfTerms, type Zones } from './zones';
+
+/** A field is absent where it is unknown. */
+export interface PersistentVolume {
+  readonly resource: Resource;
+  readonly driver: string | undefined;
+  readonly zones: Zones | 'any' | undefined;
+}
+
+export const persistentVolumeOf = memoize((resource: Resource): PersistentVolume => {
+  const spec = get(resource.root, 'spec');
+  const [inTreeDriver] = entriesOf(spec).flatMap(({ name }) => IN_TREE_SOURCES.get(name) ?? []);
+  return {
+    resource,
+    driver: stringAt(spec, 'csi', 'driver') ?? inTreeDriver,
+    zones: zonesOfTerms(listAt(spec, 'nodeAffinity', 'required', 'nodeSelectorTerms'), 'matchExpressions'),
+  };
+});
+
+const volumesBy = (...path: readonly string[]): ((cluster: Cluster) => Map<string | undefined, Resource[]>) =>
+  memoize((cluster: Cluster) =>
+    groupBy(cluster.all('PersistentVolume'), ({ root }) => nameAt(root, ...path)),
+  );
+const volumesByClaim = volumesBy('spec', 'claimRef', 'name');
+const volumesByClass = volumesBy('spec', 'storageClassName');
+
+/** The volumes whose `claimRef` keeps them for this claim. */
+export function volumesReservedFor({ source, name, owner }: Claim, cluster: Cluster): Resource[] {
+  if (source !== 'object' || name === undefined) return [];
+  return (volumesByClaim(cluster).get(name) ?? []).filter(({ root }) => {
+    const namespace = stringAt(root, 'spec', 'claimRef', 'namespace');
+    return namespace === undefined || (owner.namespace ?? namespace) === namespace;
+  });
+}
+
+/** The volumes made by hand that a claim of this class may take in place of a new one. */
+export function spareVolumesOf(className: string, cluster: Cluster): Resource[] {
+  return (volumesByClass(cluster).get(className) ?? []).filter(({ root }) => !get(root, 'spec', 'claimRef'));
+}

@@ -1,0 +1,54 @@
+import type { Scalar } from '../../syntax/yaml/nodes';
+import { isAbsent, scalarAt, stringAt } from '../../syntax/yaml/read';
+import { memoize } from '../../text/lazy';
+import type { Cluster } from '../cluster';
+import { listAt, mapAt } from '../listing';
+import type { Resource } from '../resource';
+import { zonesOfTerms, type Zones } from './zones';
+
+/** A field is absent where it is unknown. */
+export interface StorageClass {
+  readonly resource: Resource;
+  readonly driver: string | undefined;
+  readonly driverAt: Scalar | undefined;
+  readonly bindingMode: string | undefined;
+  readonly zones: Zones | 'any' | undefined;
+}
+
+const DEFAULT_ANNOTATIONS = [
+  'storageclass.kubernetes.io/is-default-class',
+  'storageclass.beta.kubernetes.io/is-default-class',
+];
+
+export const storageClassOf = memoize((resource: Resource): StorageClass | undefined => {
+  const { kind, group = 'storage.k8s.io', root } = resource;
+  if (kind !== 'StorageClass' || group !== 'storage.k8s.io') return undefined;
+  // Without a provisioner it is a patch, whose base may set anything.
+  const driverAt = scalarAt(root, 'provisioner');
+  const defaultMode = driverAt && isAbsent(root, 'volumeBindingMode') ? 'Immediate' : undefined;
+  return {
+    resource,
+    driver: stringAt(driverAt),
+    driverAt,
+    bindingMode: stringAt(root, 'volumeBindingMode') ?? defaultMode,
+    zones: zonesOfTerms(listAt(root, 'allowedTopologies'), 'matchLabelExpressions'),
+  };
+});
+
+export const storageClassesIn = memoize((cluster: Cluster): readonly StorageClass[] =>
+  cluster.all('StorageClass').flatMap((resource) => storageClassOf(resource) ?? []),
+);
+
+export const defaultClassesIn = memoize((cluster: Cluster): readonly StorageClass[] =>
+  storageClassesIn(cluster).filter(({ resource }) =>
+    DEFAULT_ANNOTATIONS.some((key) => stringAt(resource.root, 'metadata', 'annotations', key) === 'true'),
+  ),
+);
+
+/** The first of these parameters that is set: empty if none is, absent if unknown. Drivers ignore a name's case. */
+export function parameterOf({ resource }: StorageClass, ...names: readonly string[]): string | undefined {
+  const { known, complete } = mapAt(resource.root, 'parameters');
+  const entry = known.find(({ name }) => names.includes(name.toLowerCase()));
+  if (entry) return stringAt(entry.value);
+  return complete ? '' : undefined;
+}

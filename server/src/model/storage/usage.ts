@@ -1,0 +1,80 @@
+/** Who uses each claim, class and volume of a cluster. */
+import { get, itemsOf, nameAt } from '../../syntax/yaml/read';
+import { isTemplated } from '../../syntax/yaml/scalar-types';
+import { addTo, groupBy, isDefined } from '../../text/collections';
+import { memoize } from '../../text/lazy';
+import type { Cluster } from '../cluster';
+import { asksForNodes, workloadsIn } from '../karpenter/workload';
+import type { Resource } from '../resource';
+import { backingOf, mayBindLate } from './backing';
+import { claimsOf } from './claim';
+import { volumesOf, type PodVolume } from './pod-volumes';
+import { defaultClassesIn, storageClassesIn } from './storage-class';
+
+const volumesIn = memoize((cluster: Cluster): readonly PodVolume[] =>
+  workloadsIn(cluster).flatMap((workload) => volumesOf(workload, cluster)),
+);
+
+const volumesByObject = memoize((cluster: Cluster): Map<Resource, PodVolume[]> => {
+  const byObject = new Map<Resource, PodVolume[]>();
+  for (const volume of volumesIn(cluster)) {
+    const { backing } = volume;
+    const objects = [backing?.claim.owner, backing?.storageClass?.resource, backing?.volume?.resource];
+    for (const object of objects.filter(isDefined)) addTo(byObject, object, volume);
+  }
+  return byObject;
+});
+
+/** The pod volumes that lead to a claim, a class or a PersistentVolume. */
+export function usesOf(object: Resource, cluster: Cluster): readonly PodVolume[] {
+  return volumesByObject(cluster).get(object) ?? [];
+}
+
+/** For each workload whose pods can make Karpenter launch a node, its first volume that may bind late. */
+export const lateBindingVolumesIn = memoize((cluster: Cluster): readonly PodVolume[] => {
+  const late = volumesIn(cluster).filter(
+    ({ workload, backing }) => asksForNodes(workload) && mayBindLate(backing),
+  );
+  return [...groupBy(late, ({ workload }) => workload).values()].flatMap((volumes) => volumes.slice(0, 1));
+});
+
+/** Claims that may bind late and that no workload in sight mounts: a sign of pods that an operator makes. */
+export const unmountedClaimsIn = memoize((cluster: Cluster): readonly Resource[] => {
+  const mounts = workloadsIn(cluster).flatMap(({ resource, podSpec }) =>
+    itemsOf(get(podSpec, 'volumes')).map((volume) => ({
+      name: nameAt(volume, 'persistentVolumeClaim', 'claimName'),
+      namespace: resource.namespace,
+    })),
+  );
+  const mountsByName = groupBy(mounts, ({ name }) => name);
+  const isMounted = (claim: Resource): boolean =>
+    usesOf(claim, cluster).length > 0 ||
+    (mountsByName.get(claim.name ?? '') ?? []).some(
+      ({ namespace }) => namespace === undefined || (claim.namespace ?? namespace) === namespace,
+    );
+  const mayMountAny = volumesIn(cluster).some(
+    ({ backing, claimName }) => !backing && isTemplated(claimName ?? ''),
+  );
+  if (mayMountAny) return [];
+  return cluster.all('PersistentVolumeClaim').filter((resource) => {
+    const [backing] = claimsOf(resource).map((claim) => backingOf(claim, cluster));
+    return backing !== undefined && !resource.partial && mayBindLate(backing) && !isMounted(resource);
+  });
+});
+
+/** Classes that bind late and that no claim or claim template in sight can be using: a weaker sign of the same. */
+export const unusedLateClassesIn = memoize((cluster: Cluster): readonly Resource[] => {
+  const owners = [
+    ...cluster.all('PersistentVolumeClaim'),
+    ...workloadsIn(cluster).map(({ resource }) => resource),
+  ];
+  const used = new Set<string | undefined>();
+  for (const { className, usesDefaultClass } of owners.flatMap(claimsOf)) {
+    if (usesDefaultClass) for (const { resource } of defaultClassesIn(cluster)) used.add(resource.name);
+    else if (className === undefined || isTemplated(className)) return [];
+    else used.add(className);
+  }
+  return storageClassesIn(cluster)
+    .filter(({ bindingMode, resource }) => bindingMode === 'WaitForFirstConsumer' && !used.has(resource.name))
+    .map(({ resource }) => resource);
+});

@@ -1,0 +1,159 @@
+import type { Fix } from '../../fix/change';
+import { addEntries, renameKey, setPath, setValue } from '../../fix/yaml';
+import type { Cluster } from '../../model/cluster';
+import { disruptionOf, type EmptyTimer } from '../../model/karpenter/disruption';
+import { poolOf, type Pool } from '../../model/karpenter/pool';
+import { canLand, isPinned } from '../../model/karpenter/scheduling';
+import { toleratesAll } from '../../model/karpenter/taints';
+import { lateBindingVolumesIn, unmountedClaimsIn, unusedLateClassesIn } from '../../model/storage/usage';
+import { entryOf, mappingAt, placeOf } from '../../syntax/yaml/read';
+import type { Finding, Rule, Severity } from '../rule';
+import { linksTo, placeOfName, titleOf, titleOfFirst } from '../shared/objects';
+
+/** Longer than Karpenter's 35 seconds of grace for a nominated node, and no longer than upstream's example. */
+const SHORTEST_SAFE_SECONDS = 60;
+
+const provisioner = (seconds: number): string => `apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata:
+  name: default
+spec:
+  providerRef: { name: default }
+  ttlSecondsAfterEmpty: ${seconds}
+---
+apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: queue
+spec:
+  template:
+    spec:
+      containers:
+        - { name: queue, image: rabbitmq:4 }
+  volumeClaimTemplates:
+    - metadata: { name: data }
+      spec: { accessModes: [ReadWriteOnce] }
+`;
+
+export const shortEmptyTtl: Rule = {
+  id: 'karpenter/short-empty-ttl',
+  severity: 'warning',
+  docs: {
+    summary: 'A pool removes empty nodes so soon that one can go while a pod still waits for its volume.',
+    why:
+      'With `WaitForFirstConsumer`, the scheduler ties a claim to a node but binds the pod only once the volume ' +
+      'exists. Until then the node counts as empty. If Karpenter removes it, the claim names a node that is gone: ' +
+      'with Karpenter 0.11 to 0.13 and a CSI provisioner before 3.5 the pod stays Pending for good, and newer ' +
+      'releases can launch and remove nodes in a loop. A PodDisruptionBudget or `do-not-disrupt` on the pod does ' +
+      'not help, since the pod is not on the node yet. To free a stuck claim, run ' +
+      '`kubectl annotate pvc NAME volume.kubernetes.io/selected-node-`.\n\n' +
+      'The rule fires on a timer under 60 seconds when a workload with such a claim can land on the pool: a ' +
+      'warning for `ttlSecondsAfterEmpty`, and info otherwise. Consolidation with no timer counts only for a ' +
+      'workload that selects the pool. For `ttlSecondsAfterEmpty`, a claim or class that nothing in sight uses ' +
+      'counts too, as an operator may make the pods. It is silent on static pools, on nodes annotated ' +
+      '`do-not-disrupt`, and under a standing budget of zero.',
+    sources: [
+      'https://github.com/awslabs/eks-perf-tests/issues/241',
+      'https://github.com/kubernetes/kubernetes/issues/100485',
+      'https://github.com/kubernetes-sigs/karpenter/issues/685',
+      'https://github.com/aws/karpenter-provider-aws/issues/5497',
+    ],
+    bad: provisioner(30),
+    good: provisioner(300),
+  },
+  check: {
+    *resource(resource, { cluster }) {
+      const pool = poolOf(resource);
+      const timer = pool && disruptionOf(pool).emptyTimer;
+      if (!timer || timer.seconds >= SHORTEST_SAFE_SECONDS) return;
+      const isTtl = timer.is === 'explicit' && resource.kind === 'Provisioner';
+      const risk = visibleRisk(pool, timer, cluster) ?? (isTtl ? unseenRisk(pool, cluster) : undefined);
+      if (!risk) return;
+      const when = timer.seconds === 0 ? 'with no delay' : `after ${timer.seconds}s`;
+      const outcome = isTtl ? 'which can leave the pod Pending' : 'and the pod must then wait for another';
+      yield {
+        at: timer.at ? placeOf(timer.at) : placeOfName(resource),
+        severity: isTtl ? risk.severity : 'info',
+        message: `${titleOf(resource)} removes empty nodes ${when}, so a new node can go while ${risk.who} waits for its volume, ${outcome}.`,
+        help: 'Keep empty nodes for a few minutes: a node counts as empty until the volume exists and the pod is bound.',
+        related: risk.related,
+        fixes: () => (timer.is === 'explicit' ? [lengthen(timer, isTtl)] : addTimer(pool)),
+      };
+    },
+  },
+};
+
+interface Risk {
+  readonly who: string;
+  readonly severity: Severity;
+  readonly related: NonNullable<Finding['related']>;
+}
+
+function visibleRisk(pool: Pool, timer: EmptyTimer, cluster: Cluster): Risk | undefined {
+  const workloads = lateBindingVolumesIn(cluster)
+    .map(({ workload }) => workload)
+    .filter((workload) => canLand(workload, pool) === 'yes')
+    // Consolidation with no timer is the default of most healthy clusters.
+    .filter((workload) => timer.is === 'explicit' || isPinned(workload, cluster))
+    .map(({ resource }) => resource);
+  if (workloads.length === 0) return undefined;
+  return {
+    who: titleOfFirst(workloads),
+    severity: 'warning',
+    related: linksTo(workloads, 'can land on this pool, and has a claim that may bind late.'),
+  };
+}
+
+function unseenRisk(pool: Pool, cluster: Cluster): Risk | undefined {
+  const takesAnyPod = toleratesAll({ known: [], complete: true }, pool.taints) === 'yes';
+  const claims = takesAnyPod ? unmountedClaimsIn(cluster) : [];
+  if (claims.length > 0) {
+    return {
+      who: `the pod that mounts ${titleOfFirst(claims)}`,
+      severity: 'warning',
+      related: linksTo(claims, 'may bind late. No workload in these files mounts it.'),
+    };
+  }
+  const classes = unusedLateClassesIn(cluster);
+  if (classes.length === 0) return undefined;
+  return {
+    who: `a pod that uses ${titleOfFirst(classes)}`,
+    severity: 'info',
+    related: linksTo(classes, 'binds late. No claim in these files uses it.'),
+  };
+}
+
+function lengthen({ at }: EmptyTimer & { is: 'explicit' }, isTtl: boolean): Fix {
+  const title = isTtl ? 'Set ttlSecondsAfterEmpty to 300' : 'Set consolidateAfter to 5m';
+  return { title, safe: true, changes: [setValue(at, isTtl ? 300 : '5m')] };
+}
+
+/** Before v1, a timer excludes the consolidation of occupied nodes. */
+function addTimer({ resource, version }: Pool): Fix[] {
+  const spec = mappingAt(resource.root, 'spec');
+  if (!spec) return [];
+  const title = 'Remove only empty nodes, after 5 minutes';
+  const consolidation = entryOf(spec, 'consolidation');
+  if (consolidation) {
+    const changes = [renameKey(consolidation, 'ttlSecondsAfterEmpty'), setValue(consolidation.value, 300)];
+    return [{ title, safe: false, changes }];
+  }
+  if (version === 'v1') {
+    const settings = { consolidationPolicy: 'WhenEmptyOrUnderutilized', consolidateAfter: '5m' };
+    return [
+      {
+        title: 'Set consolidateAfter to 5m',
+        safe: false,
+        changes: [setPath(spec, ['disruption'], settings)],
+      },
+    ];
+  }
+  const settings = { consolidationPolicy: 'WhenEmpty', consolidateAfter: '5m' };
+  const disruption = mappingAt(spec, 'disruption');
+  const policy = entryOf(disruption, 'consolidationPolicy');
+  if (!disruption) return [{ title, safe: false, changes: [setPath(spec, ['disruption'], settings)] }];
+  const changes = policy
+    ? [setValue(policy.value, 'WhenEmpty'), addEntries(disruption, { consolidateAfter: '5m' }, policy.name)]
+    : [addEntries(disruption, settings)];
+  return [{ title, safe: false, changes }];
+}
