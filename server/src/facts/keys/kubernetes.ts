@@ -1,21 +1,16 @@
 /** Shapes that Kubernetes APIs share. Source: the core and meta API types of Kubernetes 1.34. */
 import type { Keys, Shape } from './shape';
-import {
-  anything,
-  choice,
-  either,
-  flag,
-  integer,
-  list,
-  mapOf,
-  number,
-  object,
-  text,
-  texts,
-  withUnit,
-} from './shape';
+import { anything, choice, either, flag, integer, list, mapOf, number, object, text, texts } from './shape';
 
-export const duration = (doc = 'A duration such as `30s` or `1h30m`.'): Shape => withUnit(text(doc));
+const GO_DURATION = {
+  pattern: /^[-+]?(?:0|(?:(?:\d+(?:\.\d*)?|\.\d+)(?:[nuµm]?s|m|h))+)$/,
+  name: 'a duration in h, m or s, such as 1h30m',
+};
+
+export function duration(doc = 'A duration such as `30s` or `1h30m`.'): Shape {
+  return { ...text(doc), notation: GO_DURATION };
+}
+
 export const quantity = (doc?: string): Shape => either([text(), number()], doc);
 export const textMap = (doc?: string): Shape => mapOf(text(), doc);
 export const featureGates = (doc: string): Shape => mapOf(flag(), doc);

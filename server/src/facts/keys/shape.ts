@@ -15,8 +15,8 @@ export interface Shape {
   /** Well-known strings. They are the only ones allowed if `exhaustive` is set. */
   readonly values?: readonly string[];
   readonly exhaustive?: boolean;
-  /** A duration or a size: quotes alone do not mend a bare number. */
-  readonly needsUnit?: boolean;
+  /** How a string other than the well-known ones must be written. */
+  readonly notation?: Notation;
   readonly keys?: Keys;
   /** The shape under any key that `keys` lacks. Without it, such a key is unknown. */
   readonly others?: Shape;
@@ -28,6 +28,12 @@ export interface Shape {
   readonly deprecated?: Deprecation;
   /** The key does not exist in this version; a sentence that says what to do instead. */
   readonly absent?: string;
+}
+
+interface Notation {
+  readonly pattern: RegExp;
+  /** Completes "must be". */
+  readonly name: string;
 }
 
 interface Deprecation {
@@ -67,8 +73,6 @@ export function either(shapes: readonly Shape[], doc?: string): Shape {
   const merged = shapes.reduce((all, shape) => ({ ...all, ...shape }));
   return { ...merged, types: shapes.flatMap((shape) => shape.types), doc };
 }
-
-export const withUnit = (shape: Shape): Shape => ({ ...shape, needsUnit: true });
 
 export function tolerating(shape: Shape, ...tolerated: ValueType[]): Shape {
   return { ...shape, tolerated };

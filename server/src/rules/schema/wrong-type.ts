@@ -32,7 +32,8 @@ export const wrongType: Rule = {
       'The API server rejects such an object, and kubeadm cannot load such a file. cloud-init only logs a ' +
       'warning and tries anyway, so there the finding is a warning for a wrong structure and an info for a ' +
       'wrong kind of scalar. A word that is not among the allowed ones is a warning if it is a near miss, and ' +
-      'otherwise an info, since it may be new. The rule is silent on templated and empty values, and on forms ' +
+      'otherwise an info, since it may be new. A malformed duration or size, such as `30d`, is a warning. ' +
+      'The rule is silent on templated and empty values, and on forms ' +
       'that are known to work, such as `permissions: 0644` in cloud-config.',
     sources: [],
     bad: `apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
@@ -62,7 +63,7 @@ spec:
       if (!shape || type === undefined) continue;
       if (tree.basis === 'guessed' && !UNMISTAKABLE_KEY.test(pathOf(place)[0] ?? '')) continue;
       if (!fits(node, shape, tree.reader)) yield mistyped(place, shape, type, tree);
-      else if (node.kind === 'scalar' && type === 'string') yield* disallowedWord(place, node, shape, tree);
+      else if (node.kind === 'scalar' && type === 'string') yield* disallowedString(place, node, shape, tree);
     }
   }),
 };
@@ -75,9 +76,7 @@ function mistyped(place: Place, shape: Shape, type: ValueType, tree: KeyedTree):
     at: keyAndValue(place),
     severity: severityOf(place, shape, type, tree),
     message: `${nameOf(place)} must be ${expected}, not ${TYPE_NAMES[type]}, so ${OUTCOME[tree.reader]}.`,
-    help: repair
-      ? `${repair.title}.`
-      : `Write it as ${expected}${shape.needsUnit ? ' that has a unit' : ''}.`,
+    help: repair ? `${repair.title}.` : `Write it as ${shape.notation?.name ?? expected}.`,
     fixes: () =>
       repair ? [{ title: repair.title, safe: repair.safe, changes: [setValue(node, repair.value)] }] : [],
   };
@@ -100,7 +99,8 @@ function repairOf(node: Scalar, shape: Shape, type: ValueType, tree: KeyedTree):
   // cloud-init has been running with the value as it was read, which a repair may change.
   const safe = tree.reader !== 'cloud-init' && tree.basis === 'declared';
   if (type !== 'string' && shape.types.includes('string') && !shape.exhaustive) {
-    return shape.needsUnit ? undefined : { title: 'Put the value in quotes', safe, value };
+    const quotesSuffice = shape.notation?.pattern.test(value) ?? true;
+    return quotesSuffice ? { title: 'Put the value in quotes', safe, value } : undefined;
   }
   const isBoolean = /^(?:true|false)$/i.test(value) && shape.types.includes('boolean');
   const isInteger = /^(?:0|-?[1-9]\d*)$/.test(value) && shape.types.includes('integer');
@@ -114,11 +114,13 @@ function repairOf(node: Scalar, shape: Shape, type: ValueType, tree: KeyedTree):
     : undefined;
 }
 
-function* disallowedWord(place: Place, node: Scalar, shape: Shape, tree: KeyedTree): Iterable<Finding> {
-  const { values = [], exhaustive } = shape;
+function* disallowedString(place: Place, node: Scalar, shape: Shape, tree: KeyedTree): Iterable<Finding> {
+  const { values = [], exhaustive, notation } = shape;
   // cloud-init's modules mostly lower the case of such words.
   const word = tree.reader === 'cloud-init' ? node.value.toLowerCase() : node.value;
-  if (!exhaustive || word === '' || values.includes(node.value) || values.includes(word)) return;
+  if (word === '' || values.includes(node.value) || values.includes(word)) return;
+  if (notation && !notation.pattern.test(node.value)) yield misnotated(place, notation.name, tree);
+  if (!exhaustive) return;
   const near = nearMisses(node.value, values);
   const outcome = OUTCOME[tree.reader];
   const consequence = near.length > 0 ? `, so ${outcome}` : `; unless it is a recent addition, ${outcome}`;
@@ -129,6 +131,15 @@ function* disallowedWord(place: Place, node: Scalar, shape: Shape, tree: KeyedTr
     help: `Use ${alternatives(near.length > 0 ? near : values)}.`,
     fixes: () =>
       near.map((value) => ({ title: `Change to "${value}"`, safe: false, changes: [setValue(node, value)] })),
+  };
+}
+
+function misnotated(place: Place, notation: string, { reader }: KeyedTree): Finding {
+  return {
+    at: keyAndValue(place),
+    severity: 'warning',
+    message: `${nameOf(place)} is not ${notation}, so ${OUTCOME[reader]}.`,
+    help: `Write it as ${notation}.`,
   };
 }
 

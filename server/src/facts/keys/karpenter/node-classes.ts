@@ -16,7 +16,6 @@ import {
   revise,
   text,
   textLike,
-  withUnit,
 } from '../shape';
 
 const FAMILIES = ['AL2', 'AL2023', 'Bottlerocket', 'Custom', 'Windows2019', 'Windows2022'];
@@ -156,7 +155,10 @@ function instanceKeys(): Keys {
 function volume(): Shape {
   return object(
     {
-      volumeSize: withUnit(text('The size with its unit, such as `100Gi`.')),
+      volumeSize: {
+        ...text('The size with its unit, such as `100Gi`.'),
+        notation: { pattern: /^[\d.]+[MGT]i?$/, name: 'a size with its unit, such as 100Gi' },
+      },
       volumeType: choice(['gp3', 'gp2', 'io1', 'io2', 'st1', 'sc1', 'standard'], 'The kind of EBS volume.'),
       iops: integer('Operations a second, for gp3, io1 and io2.'),
       throughput: integer('MiB a second, for gp3.'),

@@ -15,7 +15,6 @@ import {
   text,
   textLike,
   texts,
-  withUnit,
 } from '../shape';
 
 const OPERATORS = ['In', 'NotIn', 'Exists', 'DoesNotExist', 'Gt', 'Lt'];
@@ -150,11 +149,9 @@ function disruption(): Shape {
   return object(
     {
       consolidationPolicy: consolidationPolicy(['WhenEmpty', 'WhenUnderutilized']),
-      consolidateAfter: withUnit(
-        textLike(
-          ['5m', 'Never'],
-          'How long a node is left alone before it may be consolidated. A short time can remove it while a pod waits for its volume.',
-        ),
+      consolidateAfter: durationOrNever(
+        '5m',
+        'How long a node is left alone before it may be consolidated. A short time can remove it while a pod waits for its volume.',
       ),
       expireAfter: expireAfter(),
       budgets: list(
@@ -189,8 +186,12 @@ function consolidationPolicy(values: readonly string[]): Shape {
   );
 }
 
+function durationOrNever(usual: string, doc: string): Shape {
+  return { ...duration(doc), values: [usual, 'Never'] };
+}
+
 function expireAfter(): Shape {
-  return withUnit(textLike(['720h', 'Never'], 'The age at which a node is replaced; by default `720h`.'));
+  return durationOrNever('720h', 'The age at which a node is replaced; by default `720h`.');
 }
 
 function limits(): Shape {
