@@ -1,8 +1,9 @@
 /** Sorts the paths of a command line into workspaces, as the editor would see them. */
 import { posix } from 'node:path';
+import { CONFIG_FILE } from '../engine/config/keys';
 import { Linter } from '../engine/linter';
 import { Disk } from '../host/disk';
-import { reasonOf, type UnreadableListener } from '../host/errors';
+import { reasonOf } from '../host/errors';
 import { kindOfInput, readStream, STDIN } from '../host/input';
 import { enginePath, nearestFolderWith, shownPath } from '../host/paths';
 import { walk } from '../host/walk';
@@ -10,10 +11,13 @@ import type { Source } from '../model/file';
 import { cached } from '../text/collections';
 import { lazy } from '../text/lazy';
 import type { FileSystem } from '../workspace/file-system';
-import { tell } from './terminal';
+import { placeText, shownPlace } from './places';
+import { EXIT, reportBug, tell } from './terminal';
 
 export interface TargetOptions {
   readonly stdinFilename?: string | undefined;
+  /** A configuration file to use in place of every `.bringup.yaml`. */
+  readonly config?: string | undefined;
 }
 
 /** One workspace folder, and the files in it that the user asked about. */
@@ -28,34 +32,81 @@ export class Project {
   readonly index: () => readonly string[];
 
   /** Without a root, the files meet no others. */
-  constructor(root: string | undefined) {
-    const onUnreadable: UnreadableListener = (path, reason) =>
-      tell(`${shownPath(path)} was not read: ${reason}.`);
+  constructor(
+    private readonly root: string | undefined,
+    configFile: string | undefined,
+  ) {
     const real = new Disk(onUnreadable);
     const disk: FileSystem = {
       read: (path) => this.piped.get(path) ?? real.read(path),
       list: (directory) => real.list(directory),
     };
-    this.linter = new Linter({ root: root ?? enginePath('.'), disk });
+    const here = enginePath('.');
+    const config =
+      configFile === undefined ? undefined : { path: enginePath(configFile), fallbackFolder: here };
+    this.linter = new Linter({ root: root ?? here, disk, config });
     this.index = lazy(() => {
       const paths = root === undefined ? [] : [...walk(root, onUnreadable)];
-      for (const path of paths) this.linter.workspace.add(path);
+      for (const path of paths) this.add(path);
       return paths;
     });
   }
 
   /** Reads the named files, and the rest of the workspace only if their findings can depend on it. */
   load(): void {
-    for (const path of this.named) this.linter.workspace.add(path);
+    this.checkConfigurations();
+    for (const path of this.named) this.add(path);
     if ([...this.named].some((path) => this.linter.dependsOnOthers(path))) this.index();
   }
+
+  /** Why a file that the user named has no report. */
+  whyUnchecked(path: string): string {
+    const reason = this.linter.configuration.settingsOf(path).excluded
+      ? 'the configuration excludes it'
+      : 'it is not a cloud-init, kubeadm, Cluster API or Karpenter file';
+    return `${shownPath(path)} was not checked: ${reason}.`;
+  }
+
+  private add(path: string): void {
+    try {
+      this.linter.workspace.add(path);
+    } catch (error) {
+      reportBug(`reading ${shownPath(path)}`, error);
+    }
+  }
+
+  /** Throws if one that applies to the user's files is wrong. */
+  private checkConfigurations(): void {
+    const { linter } = this;
+    const inRoot = this.root === undefined || this.named.size > 0 ? [] : [posix.join(this.root, CONFIG_FILE)];
+    const files = new Set(
+      [...inRoot, ...this.paths].flatMap((path) => linter.configuration.fileFor(path) ?? []),
+    );
+    const mistakes = [...files]
+      .flatMap((file) => linter.lint(file)?.problems ?? [])
+      .map(
+        ({ span, message, help }) => `${placeText(shownPlace(linter.workspace, span))}: ${message} ${help}`,
+      );
+    const last = mistakes.pop();
+    mistakes.forEach(tell);
+    if (last !== undefined) throw new Error(last);
+  }
+}
+
+function onUnreadable(path: string, reason: string): void {
+  if (posix.basename(path) === CONFIG_FILE) process.exitCode = EXIT.trouble;
+  tell(`${shownPath(path)} was not read: ${reason}.`);
 }
 
 /** Throws at the first path that cannot be read. */
 export async function openProjects(names: readonly string[], options: TargetOptions): Promise<Project[]> {
+  if (options.config !== undefined && kindOf(options.config) !== 'file') {
+    throw new Error(`--config takes a file, and ${options.config} is none.`);
+  }
   const projects = new Map<string | undefined, Project>();
   const taken = new Set<string>();
-  const projectAt = (root: string | undefined): Project => cached(projects, root, () => new Project(root));
+  const projectAt = (root: string | undefined): Project =>
+    cached(projects, root, () => new Project(root, options.config));
   const take = (project: Project, path: string): void => {
     if (!taken.has(path)) project.paths.add(path);
     taken.add(path);

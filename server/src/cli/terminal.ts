@@ -1,4 +1,5 @@
 import { terminalStyle, type Style } from '../engine/render/style';
+import { reasonOf } from '../host/errors';
 import { terminalText } from '../text/inert';
 
 export const EXIT = { done: 0, findings: 1, trouble: 2 } as const;
@@ -14,6 +15,12 @@ export function styleOf(stream: NodeJS.WriteStream): Style {
 /** One line on standard error. */
 export function tell(message: string): void {
   process.stderr.write(`bringup: ${terminalText(message)}\n`);
+}
+
+/** The run goes on, but cannot end well. */
+export function reportBug(activity: string, error: unknown): void {
+  tell(`${activity} failed, which is a bug in Bringup: ${reasonOf(error)}`);
+  process.exitCode = EXIT.trouble;
 }
 
 export function jsonText(value: unknown): string {

@@ -26,7 +26,11 @@ export interface Problem {
   fixes(): readonly PlacedFix[];
 }
 
-export function problemOf(rule: Rule, finding: Finding, span: Span): Problem {
+export function problemOf(
+  rule: Pick<Rule, 'id' | 'severity'>,
+  finding: Finding,
+  span = finding.at.span(),
+): Problem {
   return {
     rule: rule.id,
     severity: finding.severity ?? rule.severity,
@@ -34,11 +38,16 @@ export function problemOf(rule: Rule, finding: Finding, span: Span): Problem {
     help: reveal(finding.help),
     span,
     related: finding.related?.map(({ at, message }) => ({ span: at.span(), message: reveal(message) })) ?? [],
-    fixes: lazy(() => finding.fixes?.().flatMap(place) ?? []),
+    fixes: lazy(() => finding.fixes?.().flatMap(placeFix) ?? []),
   };
 }
 
-function place({ title, safe, manual = false, changes }: Fix): PlacedFix[] {
+export function byPosition(a: Problem, b: Problem): number {
+  return a.span.start - b.span.start || a.rule.localeCompare(b.rule);
+}
+
+/** None if it cannot be placed. */
+export function placeFix({ title, safe, manual = false, changes }: Fix): PlacedFix[] {
   const change = combine(changes);
   const edits = change && placeEdits(change)?.filter(({ start, end, text }) => start < end || text !== '');
   return edits && edits.length > 0 ? [{ title: reveal(title), safe, manual, edits }] : [];

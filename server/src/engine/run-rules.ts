@@ -4,7 +4,7 @@ import { RULES } from '../rules/index';
 import type { Checks, Context, Rule, Subjects } from '../rules/rule';
 import { cached, partitionPoint } from '../text/collections';
 import type { Catalog } from '../workspace/catalog';
-import { problemOf, type Problem } from './problem';
+import { byPosition, problemOf, type Problem } from './problem';
 import { visitSubjects } from './subjects';
 
 /** A rule that threw. It is a bug of ours, which the user is told about; the other rules still run. */
@@ -49,9 +49,7 @@ export function runRules(
       }
     }
   });
-  const sorted = [...problems.values()].sort(
-    (a, b) => a.span.start - b.span.start || a.rule.localeCompare(b.rule),
-  );
+  const sorted = [...problems.values()].sort(byPosition);
   return { problems: withoutYielded(sorted), failures: [...failures.values()] };
 }
 

@@ -9,9 +9,17 @@ import { defaultScope } from './scopes';
 
 /** What the configuration says about reading a file. */
 export interface ReadingSettings {
-  readonly template?: TemplateSetting | undefined;
+  readonly template: TemplateSetting | undefined;
   /** The folder, with a trailing slash, of the configured scope that holds the file. */
-  readonly scope?: string | undefined;
+  readonly scope: string | undefined;
+  readonly excluded: boolean;
+}
+
+export interface SettingsSource {
+  settingsOf(path: string): ReadingSettings;
+  isConfigFile(path: string): boolean;
+  /** The configuration file has changed. */
+  forget(path: string): void;
 }
 
 /** The files of one workspace folder that concern us. Open buffers beat the disk. */
@@ -19,6 +27,8 @@ export class Workspace {
   /** The disk as the user sees it, with their unsaved changes. */
   readonly view: FileSystem;
   private readonly files = new Map<string, BootFile>();
+  /** Also the files that are not ours, or are excluded: other settings may change that. */
+  private readonly seen = new Set<string>();
   private readonly buffers = new Map<string, Source>();
   private readonly neighbourhood: Neighbourhood;
   private currentCatalog: Catalog | undefined;
@@ -26,7 +36,7 @@ export class Workspace {
   constructor(
     private readonly root: string,
     private readonly disk: FileSystem,
-    private readonly settingsOf: (path: string) => ReadingSettings,
+    private readonly settings: SettingsSource,
   ) {
     this.view = {
       read: (path) => this.buffers.get(path) ?? disk.read(path),
@@ -66,12 +76,26 @@ export class Workspace {
 
   /** Reads a file again after it changed, appeared or went. Returns whether the findings of others may change. */
   refresh(path: string): boolean {
+    if (this.settings.isConfigFile(path)) {
+      this.settings.forget(path);
+      this.reload();
+      return true;
+    }
     const changesCatalog = this.load(path);
     if (!Neighbourhood.isEvidence(path)) return changesCatalog;
     this.neighbourhood.forget(path);
     const below = this.paths.filter((other) => other !== path && other.startsWith(`${posix.dirname(path)}/`));
     for (const other of below) this.load(other);
     return true;
+  }
+
+  /** Reads every file again, after the settings changed. */
+  reload(): void {
+    for (const path of this.seen) this.load(path);
+  }
+
+  bufferOf(path: string): string | undefined {
+    return this.buffers.get(path)?.content;
   }
 
   /** `content` is absent when the buffer closes. */
@@ -90,7 +114,9 @@ export class Workspace {
 
   private load(path: string): boolean {
     const wasCatalogued = isCatalogued(this.files.get(path));
-    const source = isForeignFile(path) ? undefined : this.view.read(path);
+    this.seen.add(path);
+    const isWanted = !isForeignFile(path) && !this.settings.settingsOf(path).excluded;
+    const source = isWanted ? this.view.read(path) : undefined;
     const file = source && this.read(path, source);
     if (file && (file.kinds.length > 0 || isCatalogued(file))) this.files.set(path, file);
     else this.files.delete(path);
@@ -102,11 +128,11 @@ export class Workspace {
   private read(path: string, source: Source): BootFile | undefined {
     const surroundings = this.neighbourhood.surroundingsOf(path);
     if (surroundings.callers.length === 0 && !mayConcernUs(path, source.content)) return undefined;
-    return readFile(path, source, { ...surroundings, template: this.settingsOf(path).template });
+    return readFile(path, source, { ...surroundings, template: this.settings.settingsOf(path).template });
   }
 
   private scopeOf(path: string): string {
-    const configured = this.settingsOf(path).scope;
+    const configured = this.settings.settingsOf(path).scope;
     if (configured !== undefined) return configured;
     const prefix = this.root.endsWith('/') ? this.root : `${this.root}/`;
     const folder = path.startsWith(prefix) ? defaultScope(path.slice(prefix.length)) : '';

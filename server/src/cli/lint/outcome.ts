@@ -1,12 +1,10 @@
 /** The result of a run in the terms that every output format uses: relative paths, lines and columns. */
 import type { FileReport } from '../../engine/linter';
-import { linesOf, locate, type Place } from '../../engine/places';
+import { linesOf, type Place } from '../../engine/places';
 import type { Problem } from '../../engine/problem';
-import { shownPath } from '../../host/paths';
 import type { Severity } from '../../rules/rule';
-import { cached } from '../../text/collections';
-import type { Span } from '../../text/text';
 import type { Workspace } from '../../workspace/workspace';
+import { shown, shownPlace } from '../places';
 
 export interface ShownFix {
   readonly title: string;
@@ -30,6 +28,8 @@ export interface Outcome {
   readonly files: readonly { readonly path: string; readonly kinds: readonly string[] }[];
   readonly skipped: readonly { readonly path: string; readonly reason: string }[];
   readonly findings: readonly ShownFinding[];
+  /** How many fixes were applied before these findings were taken. */
+  readonly fixed: number;
 }
 
 export interface Checked {
@@ -37,27 +37,18 @@ export interface Checked {
   readonly report: FileReport;
 }
 
-export function outcomeOf(checked: readonly Checked[]): Outcome {
+export function outcomeOf(checked: readonly Checked[], fixed: number): Outcome {
   const files = checked
     .map((file) => ({ ...file, path: shown(file.report.path) }))
     .sort((a, b) => (a.path < b.path ? -1 : 1));
   return {
+    fixed,
     files: files.map(({ path, report }) => ({ path, kinds: report.kinds })),
     skipped: files.flatMap(({ path, report }) => report.skipped.map((reason) => ({ path, reason }))),
     findings: files.flatMap(({ workspace, report }) =>
       report.problems.map((problem) => findingOf(problem, workspace)),
     ),
   };
-}
-
-const shownPaths = new Map<string, string>();
-
-function shown(path: string): string {
-  return cached(shownPaths, path, () => shownPath(path));
-}
-
-export function shownPlace(workspace: Workspace, span: Span): Place {
-  return { path: shown(span.file), range: locate(workspace, span).range };
 }
 
 function findingOf(problem: Problem, workspace: Workspace): ShownFinding {

@@ -1,5 +1,5 @@
-import type { Place } from '../../engine/places';
 import { counted, type Style } from '../../engine/render/style';
+import { placeText } from '../places';
 import { excerptOf } from './excerpt';
 import type { Outcome, ShownFinding, ShownFix } from './outcome';
 
@@ -12,10 +12,6 @@ export function textReport(outcome: Outcome, style: Style): string {
   );
   const closing = [summaryOf(outcome), ...fixHints(outcome.findings)].map((line) => `${line}\n`);
   return [...findings, ...skipped, ...closing].join('');
-}
-
-export function placeText({ path, range }: Place): string {
-  return `${path}:${range.start.line}:${range.start.column}`;
 }
 
 function findingText(finding: ShownFinding, style: Style): string {
@@ -42,7 +38,7 @@ function labelOf({ safe, manual }: ShownFix): string {
   return safe ? 'safe fix' : 'unsafe fix';
 }
 
-function summaryOf({ files, findings }: Outcome): string {
+export function summaryOf({ files, findings, fixed }: Outcome): string {
   if (files.length === 0)
     return 'Nothing was checked: no cloud-init, kubeadm, Cluster API or Karpenter file was found.';
   const count = (severity: string): number => findings.filter((found) => found.severity === severity).length;
@@ -52,7 +48,10 @@ function summaryOf({ files, findings }: Outcome): string {
     `${count('info')} info`,
   ];
   const found = counts.filter((text) => !text.startsWith('0')).join(', ') || 'no problems';
-  return `Checked ${counted(files.length, 'file')}: ${found}.`;
+  const checked = `Checked ${counted(files.length, 'file')}`;
+  return fixed > 0
+    ? `${checked} and applied ${counted(fixed, 'fix', 'fixes')}: ${found} left.`
+    : `${checked}: ${found}.`;
 }
 
 function fixHints(findings: readonly ShownFinding[]): string[] {

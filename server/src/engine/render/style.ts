@@ -4,6 +4,7 @@ const CODES = {
   plain: 0,
   bold: 1,
   dim: 2,
+  red: 31,
   green: 32,
   cyan: 36,
   error: '1;31',

@@ -1,0 +1,70 @@
+import { formatPatch, structuredPatch, FILE_HEADERS_ONLY } from 'diff';
+import { fixAll, type FixedFile } from '../../engine/fix-all';
+import { counted, type StyleName } from '../../engine/render/style';
+import { reasonOf } from '../../host/errors';
+import { replaceContent } from '../../host/write';
+import { shown } from '../places';
+import type { Project } from '../targets';
+import { EXIT, styleOf, tell } from '../terminal';
+
+interface FixOptions {
+  readonly unsafe: boolean;
+}
+
+const DIFF_STYLES: Record<string, StyleName> = { '+': 'green', '-': 'red', '@': 'cyan' };
+
+/** Returns how many fixes were applied. What came through a pipe is printed, fixed or not. */
+export function applyFixes(projects: readonly Project[], options: FixOptions): number {
+  let count = 0;
+  for (const project of projects) {
+    for (const [path, { oversized }] of project.piped) {
+      if (oversized) throw new Error(`cannot fix ${shown(path)}: it is over the size limit.`);
+    }
+    for (const file of fixAll(project.linter, [...project.paths], options)) {
+      if (save(project, file)) count += file.count;
+    }
+    for (const { content } of project.piped.values()) process.stdout.write(content);
+  }
+  return count;
+}
+
+function save({ piped, linter }: Project, { path, before, after }: FixedFile): boolean {
+  try {
+    const source = piped.get(path);
+    if (source) piped.set(path, { ...source, content: after });
+    else replaceContent(path, before, after);
+  } catch (error) {
+    tell(`cannot fix ${shown(path)}: ${reasonOf(error)}.`);
+    process.exitCode = EXIT.trouble;
+    return false;
+  }
+  linter.workspace.refresh(path);
+  return true;
+}
+
+export function printDiff(projects: readonly Project[], options: FixOptions): void {
+  const files = projects.flatMap(({ linter, paths }) => fixAll(linter, [...paths], options));
+  for (const file of files)
+    process.stdout.write(process.stdout.isTTY ? forTerminal(diffOf(file)) : diffOf(file));
+  const count = files.reduce((sum, file) => sum + file.count, 0);
+  const kind = options.unsafe ? 'fix' : 'safe fix';
+  if (count === 0) tell(`there is no ${kind} to apply.`);
+  else tell(`${counted(count, kind, `${kind}es`)} would change ${counted(files.length, 'file')}.`);
+}
+
+/** Exact, so that `git apply` and `patch -p1` take it. */
+function diffOf({ path, before, after }: FixedFile): string {
+  const name = shown(path);
+  const patch = structuredPatch(`a/${name}`, `b/${name}`, before, after, undefined, undefined, {
+    context: 3,
+  });
+  return formatPatch(patch, FILE_HEADERS_ONLY);
+}
+
+function forTerminal(diff: string): string {
+  const style = styleOf(process.stdout);
+  return diff
+    .split('\n')
+    .map((line) => style(DIFF_STYLES[line.charAt(0)] ?? 'plain', line))
+    .join('\n');
+}

@@ -1,0 +1,95 @@
+import { replaceText, type Change } from '../../fix/change';
+import type { BootFile } from '../../model/file';
+import type { Finding } from '../../rules/rule';
+import { partitionPoint } from '../../text/collections';
+import { lineStart } from '../../text/lines';
+import { OWN_RULES } from '../own-rules';
+import { byPosition, problemOf, type Problem } from '../problem';
+import { matchesRule } from '../rule-list';
+import { reachOf } from './reach';
+import { commentsOf, type Comment, type Ignore } from './read';
+
+export interface Sifted {
+  readonly problems: readonly Problem[];
+  /** Those that a comment silences. */
+  readonly ignored: readonly Problem[];
+}
+
+/**
+ * Applies a file's ignore comments to its problems, and adds what is wrong with the comments themselves.
+ * Only where every rule saw the whole file can a comment be called unused.
+ */
+export function applyComments(file: BootFile, found: readonly Problem[], isFullyChecked: boolean): Sifted {
+  const comments = commentsOf(file);
+  if (comments.length === 0) return { problems: found, ignored: [] };
+  const ignored = new Set<Problem>();
+  const used = new Set<Ignore>();
+  const silence = (problems: readonly Problem[]): void => {
+    for (const comment of comments) {
+      for (const ignore of comment.ignores) {
+        for (const problem of ignore.wholeFile ? problems : inReach(problems, comment)) {
+          if (!matchesRule(ignore.pattern.value, problem.rule)) continue;
+          ignored.add(problem);
+          used.add(ignore);
+        }
+      }
+    }
+  };
+
+  const invalid = comments.flatMap(({ mistakes }) =>
+    mistakes.map((one) => problemOf(OWN_RULES.invalidComment, one)),
+  );
+  const problems = [...found, ...invalid].sort(byPosition);
+  silence(problems);
+  const unused = (isFullyChecked ? comments : [])
+    .flatMap((comment) => unusedIn(comment, used))
+    .map((finding) => problemOf(OWN_RULES.unusedIgnore, finding));
+  silence(unused);
+  return {
+    problems: [...problems, ...unused].filter((problem) => !ignored.has(problem)).sort(byPosition),
+    ignored: [...ignored].sort(byPosition),
+  };
+}
+
+function inReach(sorted: readonly Problem[], { source, start: offset }: Comment): readonly Problem[] {
+  const reach = reachOf(source.value, offset);
+  const { start, end } = source.slice(Math.min(reach.start, source.length), reach.end).span();
+  return sorted.slice(
+    partitionPoint(sorted, ({ span }) => span.start < start),
+    partitionPoint(sorted, ({ span }) => span.start <= end),
+  );
+}
+
+function unusedIn(comment: Comment, used: ReadonlySet<Ignore>): Finding[] {
+  const isUnused = (ignore: Ignore): boolean =>
+    !used.has(ignore) && ignore.pattern.value !== OWN_RULES.unusedIgnore.id;
+  return comment.ignores.filter(isUnused).map(({ pattern, wholeFile }) => ({
+    at: pattern,
+    message: `There is no ${pattern.value} finding to ignore ${wholeFile ? 'in this file' : 'here'}.`,
+    help: wholeFile
+      ? 'Remove it.'
+      : 'Remove it. A comment covers its own line, or the next node if it stands alone; ignore-file covers the file.',
+    // Whether a finding arises can depend on files that this run did not see.
+    fixes: () => [
+      { title: `Stop ignoring ${pattern.value}`, safe: false, changes: [removal(comment, pattern)] },
+    ],
+  }));
+}
+
+function removal(comment: Comment, pattern: Ignore['pattern']): Change {
+  const { source, start, end, ignores, onlyIgnores } = comment;
+  if (onlyIgnores && ignores.length === 1) {
+    const line = lineStart(source.value, start);
+    const code = source.value.slice(line, start).trimEnd();
+    if (/["']$/.test(source.value.slice(start, end))) return undefined;
+    const takesLine = code === '' && source.value[end] === '\n';
+    return replaceText(source, '', line + code.length, takesLine ? end + 1 : end);
+  }
+  const text = source.slice(start, end);
+  const offset = pattern.span().start - text.span().start;
+  const commaAfter = /^,\s*/.exec(text.value.slice(offset + pattern.length))?.[0];
+  if (commaAfter !== undefined)
+    return replaceText(text, '', offset, offset + pattern.length + commaAfter.length);
+  const lead = text.value.slice(0, offset).search(/,\s*$|\s+ignore(?:-file)?=$/);
+  return lead < 0 ? undefined : replaceText(text, '', lead, offset + pattern.length);
+}

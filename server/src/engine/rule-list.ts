@@ -1,0 +1,39 @@
+import { closest } from 'fastest-levenshtein';
+import { RULES } from '../rules/index';
+import type { Rule } from '../rules/rule';
+import { OWN_RULES } from './own-rules';
+
+export type RuleInfo = Pick<Rule, 'id' | 'severity' | 'docs'>;
+
+/** Every rule that a user can meet, by id. */
+export const ALL_RULES: readonly RuleInfo[] = [...RULES, ...Object.values(OWN_RULES)].sort((a, b) =>
+  a.id < b.id ? -1 : 1,
+);
+
+/** A pattern is an id in which `*` stands for anything. */
+export function matchesRule(pattern: string, id: string): boolean {
+  const [first = '', ...others] = pattern.split('*');
+  const last = others.pop();
+  if (last === undefined) return id === pattern;
+  if (!id.startsWith(first)) return false;
+  let offset = first.length;
+  for (const part of others) {
+    const found = id.indexOf(part, offset);
+    if (found < 0) return false;
+    offset = found + part.length;
+  }
+  return id.slice(offset).endsWith(last);
+}
+
+export function rulesMatching(pattern: string): RuleInfo[] {
+  return ALL_RULES.filter(({ id }) => matchesRule(pattern, id));
+}
+
+/** What was probably meant by a pattern that matches no rule. */
+export function nearestRule(pattern: string): string {
+  const ids = ALL_RULES.map(({ id }) => id);
+  const families = ids.map((id) => id.replace(/\/.*/, '/*'));
+  const name = pattern.replace(/.*\//, '');
+  const sameName = ids.find((id) => id.endsWith(`/${name}`));
+  return sameName ?? closest(pattern.slice(0, 100), pattern.includes('*') ? families : [...ids, ...families]);
+}
