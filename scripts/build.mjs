@@ -6,6 +6,7 @@ import { thirdPartyNotices } from './lib/notices.mjs';
 const entryPoints = {
   cli: 'server/src/main.ts',
   linter: 'server/src/cli/linter-commands.ts',
+  explainer: 'server/src/cli/explain.ts',
   client: 'client/src/extension.ts',
 };
 

@@ -10,6 +10,9 @@ type Command = (args: string[]) => number | Promise<number>;
 /** Each `import()` is a bundle of its own, so that a command loads only what it uses. */
 const COMMANDS: Partial<Record<keyof typeof USAGE, () => Promise<Command>>> = {
   lint: async () => (await import('./cli/linter-commands')).lint,
+  explain: async () => (await import('./cli/explain')).explain,
+  plan: async () => (await import('./cli/linter-commands')).plan,
+  rules: async () => (await import('./cli/linter-commands')).rules,
 };
 
 function isCommand(name: string): name is keyof typeof USAGE {

@@ -1,5 +1,7 @@
 import { parseArgs, type ParseArgsConfig } from 'node:util';
 import { closest } from 'fastest-levenshtein';
+import { reasonOf } from '../host/errors';
+import { kindOfInput } from '../host/input';
 
 type Options = NonNullable<ParseArgsConfig['options']>;
 type Parsed<T extends Options> = ReturnType<typeof parseArgs<{ options: T; allowPositionals: true }>>;
@@ -26,6 +28,15 @@ export function choice<const T extends string>(
   const chosen = value === undefined ? choices[0] : choices.find((name) => name === value);
   if (!chosen) throw new Error(`${option} takes one of ${choices.join(', ')}; not "${value ?? ''}".`);
   return chosen;
+}
+
+/** Throws if the path cannot be read. */
+export function kindOfNamed(name: string): ReturnType<typeof kindOfInput> {
+  try {
+    return kindOfInput(name);
+  } catch (error) {
+    throw new Error(`cannot read ${name}: ${reasonOf(error)}.`, { cause: error });
+  }
 }
 
 function unknownOption(given: string, names: readonly string[]): string {

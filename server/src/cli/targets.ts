@@ -3,14 +3,14 @@ import { posix } from 'node:path';
 import { CONFIG_FILE } from '../engine/config/keys';
 import { Linter } from '../engine/linter';
 import { Disk } from '../host/disk';
-import { reasonOf } from '../host/errors';
-import { kindOfInput, readStream, STDIN } from '../host/input';
+import { readStream, STDIN } from '../host/input';
 import { enginePath, nearestFolderWith, shownPath } from '../host/paths';
 import { walk } from '../host/walk';
 import type { Source } from '../model/file';
 import { cached } from '../text/collections';
 import { lazy } from '../text/lazy';
 import type { FileSystem } from '../workspace/file-system';
+import { kindOfNamed } from './arguments';
 import { placeText, shownPlace } from './places';
 import { EXIT, reportBug, tell } from './terminal';
 
@@ -100,7 +100,7 @@ function onUnreadable(path: string, reason: string): void {
 
 /** Throws at the first path that cannot be read. */
 export async function openProjects(names: readonly string[], options: TargetOptions): Promise<Project[]> {
-  if (options.config !== undefined && kindOf(options.config) !== 'file') {
+  if (options.config !== undefined && kindOfNamed(options.config) !== 'file') {
     throw new Error(`--config takes a file, and ${options.config} is none.`);
   }
   const projects = new Map<string | undefined, Project>();
@@ -112,7 +112,7 @@ export async function openProjects(names: readonly string[], options: TargetOpti
     taken.add(path);
   };
 
-  for (const { name, kind } of [...new Set(names)].map((name) => ({ name, kind: kindOf(name) }))) {
+  for (const { name, kind } of [...new Set(names)].map((name) => ({ name, kind: kindOfNamed(name) }))) {
     const pipedName = name === STDIN ? options.stdinFilename : undefined;
     const path = enginePath(name === STDIN ? (pipedName ?? '<stdin>') : name);
     if (kind === 'folder') {
@@ -128,14 +128,6 @@ export async function openProjects(names: readonly string[], options: TargetOpti
   }
   for (const project of projects.values()) project.load();
   return [...projects.values()];
-}
-
-function kindOf(name: string): ReturnType<typeof kindOfInput> {
-  try {
-    return kindOfInput(name);
-  } catch (error) {
-    throw new Error(`cannot read ${name}: ${reasonOf(error)}.`, { cause: error });
-  }
 }
 
 function workspaceFolderOf(file: string): string {

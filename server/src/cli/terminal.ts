@@ -23,8 +23,8 @@ export function reportBug(activity: string, error: unknown): void {
   process.exitCode = EXIT.trouble;
 }
 
-export function jsonText(value: unknown): string {
+export function jsonText(value: unknown, replacer?: (key: string, value: unknown) => unknown): string {
   // JSON lets these stand, and a terminal would obey them.
   const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`;
-  return `${JSON.stringify(value, null, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escape)}\n`;
+  return `${JSON.stringify(value, replacer, 2).replace(/[\x7f-\x9f\p{Bidi_Control}]/gu, escape)}\n`;
 }

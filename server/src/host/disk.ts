@@ -46,7 +46,7 @@ function readSource(descriptor: number): Source | undefined {
 }
 
 /** Fewer bytes if the file has shrunk. */
-export function readRange(descriptor: number, start: number, length: number): Buffer {
+function readRange(descriptor: number, start: number, length: number): Buffer {
   const bytes = Buffer.allocUnsafe(length);
   let filled = 0;
   while (filled < length) {

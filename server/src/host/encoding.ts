@@ -3,7 +3,7 @@ import type { Source } from '../model/file';
 export type Encoding = 'utf-8' | 'utf-16le' | 'utf-16be';
 
 /** As much of a file as tells its encoding, and whether it is text at all. */
-export const SNIFF_SIZE = 1024;
+const SNIFF_SIZE = 1024;
 
 /** By the byte order mark, or by the zero bytes that UTF-16 gives ASCII. */
 export function encodingOf(bytes: Buffer): Encoding {

@@ -6,8 +6,9 @@ export type UnreadableListener = (path: string, reason: string) => void;
 /** Such as "permission denied", without the call and the path that Node adds. */
 export function reasonOf(error: unknown): string {
   if (!(error instanceof Error)) return String(error);
-  const { errno } = error as NodeJS.ErrnoException;
-  return getSystemErrorMap().get(errno ?? 0)?.[1] ?? error.message;
+  const { errno = 0, code } = error as NodeJS.ErrnoException;
+  const [name, description = error.message] = getSystemErrorMap().get(errno) ?? [];
+  return name === code ? description : error.message;
 }
 
 /** The path leads nowhere, as when a file vanished or a link is broken. */

@@ -1,17 +1,14 @@
 import type { Evidence, Explanation, WorkspaceLocation } from '../../logs/explanation';
 import { terminalText } from '../../text/inert';
 import { outline, placeOf, repeatsOf, type Block, type Item } from './explanation-outline';
-
-const WIDTH = 100;
-const STYLES = { bold: 1, dim: 2, cyan: 36 };
+import { terminalStyle } from './style';
+import { wrapped } from './wrap';
 
 export function explanationText(
   explanation: Explanation,
   options: { readonly colour?: boolean } = {},
 ): string {
-  function styled(style: keyof typeof STYLES, text: string): string {
-    return options.colour ? `\x1b[${STYLES[style]}m${terminalText(text)}\x1b[0m` : terminalText(text);
-  }
+  const styled = terminalStyle(options.colour ?? false);
 
   function quoted(evidence: Evidence): string {
     return `${styled('dim', `${placeOf(evidence, explanation)}${repeatsOf(evidence)}:`)} ${terminalText(evidence.text)}`;
@@ -44,18 +41,4 @@ export function explanationText(
   }
 
   return outline(explanation).map(render).join('\n');
-}
-
-/** Breaks prose between words, but not inside code, which the reader may want to copy. */
-function wrapped(text: string, prefix: string): string {
-  const lines: string[] = [];
-  let line = '';
-  for (const [word] of terminalText(text).matchAll(/(?:`[^`]*`|\S)+/g)) {
-    if (line !== '' && prefix.length + line.length + word.length >= WIDTH) {
-      lines.push(line);
-      line = '';
-    }
-    line += line === '' ? word : ` ${word}`;
-  }
-  return prefix + [...lines, line].join(`\n${' '.repeat(prefix.length)}`);
 }

@@ -1,0 +1,149 @@
+/** What the nodes that a file describes will do, in the order in which they do it. */
+import type { BootPlan } from '../../model/boot/plan';
+import type { Resource } from '../../model/resource';
+import type { Severity } from '../../rules/rule';
+import { groupBy, partitionPoint } from '../../text/collections';
+import type { Span } from '../../text/text';
+import type { Linter } from '../linter';
+import { locate, type Place } from '../places';
+import type { Problem } from '../problem';
+import { extentOf, rowsOf, type Row } from './rows';
+import { stageOf, type StageLabel } from './stages';
+
+export interface BootFinding extends Place {
+  readonly rule: string;
+  readonly severity: Severity;
+  readonly message: string;
+}
+
+export interface BootStep extends Place {
+  readonly text: string;
+  /** How many scripts, functions and conditions it is inside. */
+  readonly depth: number;
+  /** Why we cannot tell what it does. */
+  readonly unreadable: string | null;
+  readonly findings: readonly BootFinding[];
+}
+
+export interface BootStage extends StageLabel {
+  readonly steps: readonly BootStep[];
+}
+
+/** The boot of one kind of node. */
+export interface Boot extends Place {
+  readonly title: string;
+  /** Part of it is in files that are not in sight, or in a template that could not be read. */
+  readonly partial: boolean;
+  readonly stages: readonly BootStage[];
+  /** Those that belong to no step. */
+  readonly findings: readonly BootFinding[];
+}
+
+export interface BootOrder {
+  readonly path: string;
+  readonly boots: readonly Boot[];
+  /** Why parts of the file are missing from it. */
+  readonly skipped: readonly string[];
+}
+
+interface Draft {
+  readonly plan: BootPlan;
+  readonly rows: readonly Row[];
+}
+
+export function bootOrderOf(linter: Linter, path: string): BootOrder {
+  const drafts = distinct(linter.plans(path).map((plan) => ({ plan, rows: rowsOf(plan) })));
+  const boots = [...groupBy(drafts, ({ plan }) => titleOf(plan))].flatMap(([title, variants]) =>
+    variants.map((draft, index) =>
+      bootOf(linter, draft, variants.length > 1 ? `${title} (${index + 1} of ${variants.length})` : title),
+    ),
+  );
+  const inFileOrder = boots.sort(
+    (a, b) => a.path.localeCompare(b.path) || a.range.start.line - b.range.start.line,
+  );
+  const exceeded = linter.workspace.file(path)?.exceeded.length ? ['the file is past a limit'] : [];
+  return { path, boots: inFileOrder, skipped: [...(linter.lint(path)?.skipped ?? []), ...exceeded] };
+}
+
+/** Machine groups, overlays and template branches often give the same boot, and a patch a piece of one. */
+function distinct(drafts: readonly Draft[]): Draft[] {
+  const keyOf = ({ span, text }: Row): string => `${span.file} ${span.start} ${text}`;
+  const inWholePlans = new Set(drafts.flatMap(({ plan, rows }) => (plan.partial ? [] : rows.map(keyOf))));
+  const addsSomething = ({ plan, rows }: Draft): boolean =>
+    !plan.partial ||
+    rows.some(
+      (row) => (row.step.command ?? row.extents[0]) && !row.step.implicit && !inWholePlans.has(keyOf(row)),
+    );
+  const alike = groupBy(drafts.filter(addsSomething), ({ rows }) => rows.map(keyOf).join('\n'));
+  return [...alike.values()].flatMap(([first]) => first ?? []);
+}
+
+function titleOf({ config, userData }: BootPlan): string {
+  const nameOf = ({ kind, name }: Resource): string => (name === undefined ? kind : `${kind} ${name}`);
+  if (config) {
+    const { resource, owner } = config;
+    if (!resource) return 'Part of a KubeadmConfig';
+    return owner && owner.kind !== resource.kind
+      ? `${nameOf(resource)}, for ${nameOf(owner)}`
+      : nameOf(resource);
+  }
+  const format = userData?.parts.every((part) => part.format === 'cloud-config')
+    ? 'cloud-config'
+    : 'user-data';
+  const host = userData?.host.resource;
+  return host ? `${format} in ${nameOf(host)}` : format;
+}
+
+function bootOf(linter: Linter, { plan, rows }: Draft, title: string): Boot {
+  const { workspace } = linter;
+  const findingOf = ({ rule, severity, message, span }: Problem): BootFinding => ({
+    rule,
+    severity,
+    message,
+    ...locate(workspace, span),
+  });
+  const owners = ownersOfProblems(linter, rows);
+  const byRow = groupBy(owners, ([, { row }]) => row);
+
+  const stages: (StageLabel & { steps: BootStep[] })[] = [];
+  for (const row of rows) {
+    const label = stageOf(row.step, plan);
+    if (stages.at(-1)?.name !== label.name) stages.push({ ...label, steps: [] });
+    const steps = stages.at(-1)?.steps ?? [];
+    steps.push({
+      text: row.text,
+      depth: Math.min(row.depth, (steps.at(-1)?.depth ?? -1) + 1),
+      ...locate(workspace, row.span),
+      unreadable: row.unreadable ?? null,
+      findings: byRow.get(row)?.map(([problem]) => findingOf(problem)) ?? [],
+    });
+  }
+
+  const root = plan.config && (plan.config.resource?.root ?? plan.config.spec);
+  const whole = root ? extentOf(root) : plan.anchor.span();
+  const findings = problemsIn(linter, whole).filter((problem) => !owners.has(problem));
+  const place = locate(workspace, { ...whole, end: whole.start });
+  return { title, ...place, partial: plan.partial, stages, findings: findings.map(findingOf) };
+}
+
+/** A line of a written script is inside its `write_files` entry too; the narrowest row gets the problem. */
+function ownersOfProblems(linter: Linter, rows: readonly Row[]): Map<Problem, { row: Row; size: number }> {
+  const owners = new Map<Problem, { row: Row; size: number }>();
+  for (const row of rows) {
+    for (const extent of row.step.implicit ? [row.span, ...row.extents] : row.extents) {
+      const size = extent.end - extent.start;
+      for (const problem of problemsIn(linter, extent)) {
+        if (size < (owners.get(problem)?.size ?? Infinity)) owners.set(problem, { row, size });
+      }
+    }
+  }
+  return owners;
+}
+
+function problemsIn(linter: Linter, { file, start, end }: Span): readonly Problem[] {
+  const problems = linter.lint(file)?.problems ?? [];
+  return problems.slice(
+    partitionPoint(problems, ({ span }) => span.start < start),
+    partitionPoint(problems, ({ span }) => span.start < end),
+  );
+}

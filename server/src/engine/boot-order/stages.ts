@@ -1,0 +1,49 @@
+import { isIgnition } from '../../model/boot/kubeadm-config-plan';
+import type { BootPlan } from '../../model/boot/plan';
+import { callChain, isCommandStep, type Phase, type Step } from '../../model/boot/step';
+
+export interface StageLabel {
+  /** The key that the user wrote, where there is one. */
+  readonly name: string;
+  /** What is worth knowing about when or how it runs; may be empty. */
+  readonly note: string;
+}
+
+const CLOUD_CONFIG: Record<Phase, StageLabel> = {
+  bootcmd: { name: 'bootcmd', note: 'on every boot, before files, disks and packages' },
+  write_files: { name: 'write_files', note: 'before disks are mounted and users exist' },
+  disks: { name: 'fs_setup', note: '' },
+  mounts: { name: 'mounts', note: '' },
+  users: { name: 'users and groups', note: '' },
+  'package-sources': { name: 'package sources', note: '' },
+  packages: { name: 'packages', note: '' },
+  'deferred-files': { name: 'write_files with defer', note: 'after users and packages' },
+  runcmd: { name: 'runcmd', note: 'once, as one /bin/sh script' },
+  power_state: { name: 'power_state', note: 'when all else is done' },
+};
+
+const CLUSTER_API_NAMES: Partial<Record<Phase, string>> = {
+  bootcmd: 'bootCommands',
+  write_files: 'files',
+  disks: 'diskSetup',
+  users: 'users',
+};
+
+export function stageOf(step: Step, plan: BootPlan): StageLabel {
+  const usual = CLOUD_CONFIG[step.phase];
+  if (!plan.config) {
+    const isPart = isCommandStep(step) ? callChain(step).at(-1)?.command.script.kind === 'part' : !step.node;
+    if (!isPart) return usual;
+    return step.phase === 'bootcmd'
+      ? { ...usual, name: 'boothook' }
+      : { name: 'user-data script', note: 'once' };
+  }
+  // The notes describe cloud-init.
+  const noted = (note: string): string => (plan.config && isIgnition(plan.config) ? '' : note);
+  if (step.phase !== 'runcmd')
+    return { name: CLUSTER_API_NAMES[step.phase] ?? usual.name, note: noted(usual.note) };
+  if (step.implicit) return { name: 'kubeadm', note: "Cluster API's own call" };
+  const kubeadm = plan.effects('kubeadm').find((call) => call.step.implicit);
+  if (kubeadm && kubeadm.step.index < step.index) return { name: 'postKubeadmCommands', note: '' };
+  return { name: 'preKubeadmCommands', note: noted('one /bin/sh script with all that follows') };
+}

@@ -1,0 +1,52 @@
+import { Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import type { Log } from '../logs/input';
+import { decode, encodingOf } from './encoding';
+import { chunksOf } from './input';
+
+const LINE_FEED = 0x0a;
+
+/** Of a log over `limit` bytes it keeps the start and the end, and counts the lines between them. */
+export async function readLog(path: string, name: string, limit: number): Promise<Log> {
+  const half = limit / 2;
+  const head: Buffer[] = [];
+  const tail: Buffer[] = [];
+  let headSize = 0;
+  let tailSize = 0;
+  const omitted = { bytes: 0, lines: 0 };
+  for await (const chunk of path.endsWith('.gz') ? gunzipped(path) : chunksOf(path)) {
+    const taken = Math.min(chunk.length, half - headSize);
+    if (taken > 0) head.push(chunk.subarray(0, taken));
+    if (taken < chunk.length) tail.push(chunk.subarray(taken));
+    headSize += taken;
+    tailSize += chunk.length - taken;
+    for (let oldest = tail[0]; oldest && tailSize > half; oldest = tail[0]) {
+      const dropped = oldest.subarray(0, tailSize - half);
+      if (dropped.length === oldest.length) tail.shift();
+      else tail[0] = oldest.subarray(dropped.length);
+      tailSize -= dropped.length;
+      omitted.bytes += dropped.length;
+      omitted.lines += countLines(dropped);
+    }
+  }
+
+  const bytes = Buffer.concat([...head, ...tail]);
+  const encoding = encodingOf(bytes);
+  if (omitted.bytes === 0) return { name, text: decode(bytes, encoding) };
+  const start = decode(bytes.subarray(0, half), encoding);
+  return {
+    name,
+    text: start + decode(bytes.subarray(half), encoding),
+    omitted: { at: start.length, ...omitted },
+  };
+}
+
+function gunzipped(path: string): AsyncIterable<Buffer> {
+  return Readable.from(chunksOf(path)).compose(createGunzip());
+}
+
+function countLines(bytes: Buffer): number {
+  let count = 0;
+  for (let at = bytes.indexOf(LINE_FEED); at >= 0; at = bytes.indexOf(LINE_FEED, at + 1)) count++;
+  return count;
+}
