@@ -5,6 +5,7 @@ import type { Checks, Context, Rule, Subjects } from '../rules/rule';
 import { cached, partitionPoint } from '../text/collections';
 import type { Catalog } from '../workspace/catalog';
 import { byPosition, problemOf, type Problem } from './problem';
+import { withoutRepeats } from './repeats';
 import { visitSubjects } from './subjects';
 
 /** A rule that threw. It is a bug of ours, which the user is told about; the other rules still run. */
@@ -50,7 +51,7 @@ export function runRules(
     }
   });
   const sorted = [...problems.values()].sort(byPosition);
-  return { problems: withoutYielded(sorted), failures: [...failures.values()] };
+  return { problems: withoutRepeats(withoutYielded(sorted)), failures: [...failures.values()] };
 }
 
 const RANK = { error: 2, warning: 1, info: 0 };

@@ -47,6 +47,41 @@ export function addFirstCommands(plan: BootPlan, commands: readonly string[]): C
   return root && addToList(root, ['runcmd'], commands, 'start');
 }
 
+/** Makes `commands` the first of the command list or the script that `command` is in. */
+export function prependCommands(command: Command, commands: readonly string[]): Change {
+  const { list, syntax } = command.script;
+  const holder = list?.node.parent;
+  const first = syntax.commands[0] ?? command.syntax;
+  return firstPlaceable([
+    list && holder?.kind === 'mapping' && get(holder, list.key) === list.node
+      ? addToList(holder, [list.key], commands, 'start')
+      : undefined,
+    ...waysBefore(atTopLevel({ ...command, syntax: first }), commands),
+  ]);
+}
+
+/** Makes `commands` run before the whole `if`, loop or chain that `command` is in, so that what they set lasts. */
+export function addBeforeStatement(command: Command, commands: readonly string[]): Change {
+  return firstPlaceable(waysBefore(atTopLevel(command), commands));
+}
+
+function atTopLevel(command: Command): Command {
+  const { syntax } = command;
+  return {
+    ...command,
+    syntax: { ...syntax, statement: syntax.topStatement, guard: undefined, pipedFrom: undefined },
+  };
+}
+
+/** The item of a command list that holds this command and nothing else. */
+export function soleItemOf({ script, syntax }: Command): Node | undefined {
+  const item = script.list && itemAt(script.list, syntax.start);
+  if (!item || syntax.guard || syntax.inLoop || syntax.topStatement !== syntax.statement) return undefined;
+  const { value } = script.syntax.text;
+  const rest = value.slice(item.start, syntax.start) + value.slice(syntax.end, item.end);
+  return hasCode(rest) ? undefined : item.node;
+}
+
 /** Where a patch appends the last command, the end of the written list would be too early. */
 function addBeforeKubeadm(plan: BootPlan, spec: Mapping, commands: readonly string[]): Change {
   const last = plan.commands.findLast(

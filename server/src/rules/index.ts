@@ -1,3 +1,4 @@
+import { aptRules } from './apt/index';
 import { cloudInitRules } from './cloud-init/index';
 import { fileRules } from './file/index';
 import { yamlRules } from './yaml/index';
@@ -11,6 +12,7 @@ export const RULES: readonly Rule[] = [
   ...yamlRules,
   ...cloudInitRules,
   ...shellRules,
+  ...aptRules,
   ...karpenterRules,
   ...schemaRules,
 ];

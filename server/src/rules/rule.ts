@@ -86,6 +86,8 @@ export interface Rule {
   };
   /** One mistake gives one finding: this rule's are dropped where they overlap one of these rules', or `any`. */
   readonly yieldsTo?: readonly string[] | 'any';
+  /** Only a file's first finding is shown, and its fixes mend the others too. */
+  readonly oncePerFile?: true;
   /** Pure functions of the model. */
   readonly check: Checks;
 }

@@ -1,6 +1,6 @@
 import { LIMITS } from '../../facts/limits';
 import { parseShell } from '../../syntax/shell/parse';
-import type { SimpleCommand } from '../../syntax/shell/types';
+import type { SimpleCommand, Word } from '../../syntax/shell/types';
 import { reveal } from '../../text/holes';
 import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
@@ -18,7 +18,10 @@ import { programName, unwrap } from './wrappers';
 /** Bounds on scripts and functions that call themselves, or each other many times over. */
 const DEEPEST_CALL = 16;
 const MOST_RUNS = 4;
+const MOST_ARGUMENTS = 200;
 const MOST_STEPS = 200_000;
+/** Below this many steps, code is followed however often it runs. */
+const FEW_STEPS = 2000;
 
 interface Frame {
   readonly script: Script;
@@ -70,7 +73,10 @@ export class Runner {
     const step = recorder.add({ at, effects, command });
 
     if (body && this.mayEnter(body, frame)) {
+      const outer = state.positional;
+      state.positional = command.args.length <= MOST_ARGUMENTS ? command.args : undefined;
       for (const inner of body) this.execute(inner, { ...frame, functionCall: step, depth: frame.depth + 1 });
+      state.positional = outer;
     } else if (launch && 'text' in launch && this.mayEnter(launch.text, frame) && this.fits(launch.text)) {
       const { text, shell, kind, errexit = false } = launch;
       const inner = kind === 'sourced' ? state : state.child(errexit);
@@ -81,7 +87,7 @@ export class Runner {
   private mayEnter(code: object, { depth }: Frame): boolean {
     const runs = (this.runs.get(code) ?? 0) + 1;
     this.runs.set(code, runs);
-    return runs <= MOST_RUNS && depth < DEEPEST_CALL && this.recorder.stepCount < MOST_STEPS;
+    return depth < DEEPEST_CALL && this.recorder.stepCount < (runs <= MOST_RUNS ? MOST_STEPS : FEW_STEPS);
   }
 
   private startedUnit(effects: readonly Effect[]): Launch | undefined {
@@ -135,18 +141,25 @@ export class Runner {
 }
 
 /** The same command if no known variable is in it, so that guards and pipes still point at it. */
-function withVariables(syntax: SimpleCommand, { variables }: ShellState): SimpleCommand {
-  const words = syntax.words.map((word) => word.resolve(variables));
+function withVariables(syntax: SimpleCommand, { variables, positional }: ShellState): SimpleCommand {
+  const words = syntax.words.flatMap((word) =>
+    positional && isAllArguments(word) ? positional : word.resolve(variables),
+  );
   const redirects = syntax.redirects.map((redirect) => ({
     ...redirect,
     target: redirect.target?.resolve(variables),
   }));
   const isUnchanged =
+    words.length === syntax.words.length &&
     words.every((word, index) => word === syntax.words[index]) &&
     redirects.every(({ target }, index) => target === syntax.redirects[index]?.target);
   return isUnchanged ? syntax : { ...syntax, words, redirects };
 }
 
 function runsItsArguments(body: readonly SimpleCommand[] | undefined): boolean {
-  return body?.some(({ words: [name] }) => name && /^\$\{?[@*]\}?$/.test(reveal(name.value))) ?? false;
+  return body?.some(({ words: [name] }) => name && isAllArguments(name)) ?? false;
+}
+
+function isAllArguments({ value, literal }: Word): boolean {
+  return literal === undefined && /^\$\{?[@*]\}?$/.test(reveal(value));
 }

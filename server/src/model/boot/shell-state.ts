@@ -1,5 +1,5 @@
 import { Arguments } from '../../syntax/shell/arguments';
-import type { SimpleCommand, Variables } from '../../syntax/shell/types';
+import type { SimpleCommand, Variables, Word } from '../../syntax/shell/types';
 import { pathTarget } from './commands/reader';
 import type { Effect } from './effects';
 import type { Command } from './step';
@@ -12,12 +12,15 @@ const LONGEST_VALUE = 1024;
 export class ShellState {
   directory: string | undefined = '/';
   readonly functions = new Map<string, readonly SimpleCommand[]>();
+  /** The arguments of the function that is running, while they are known. */
+  positional: readonly Word[] | undefined;
   private readonly values = new Map<string, string>();
   private readonly exported = new Set<string>();
 
   constructor(public errexit = false) {}
 
-  readonly variables: Variables = (name) => this.values.get(name);
+  readonly variables: Variables = (name) =>
+    /^[1-9]$/.test(name) ? asOneWord(this.positional?.[Number(name) - 1]) : this.values.get(name);
 
   /** The state of a shell that this one starts. */
   child(errexit: boolean): ShellState {
@@ -35,6 +38,7 @@ export class ShellState {
   apply(command: Command): Effect[] {
     const { name, args, syntax, nameWord } = command;
     if (name === 'set' && !syntax.inSubshell) this.setOptions(args.map(({ value }) => value));
+    if (name === 'shift' || (name === 'set' && args[0]?.value === '--')) this.positional = undefined;
     if (name === 'cd' || name === 'pushd' || name === 'popd') this.changeDirectory(command);
     if (name === 'read' || name === 'unset') for (const { value } of args) this.values.delete(value);
     const declares = DECLARATIONS.includes(name ?? '');
@@ -65,9 +69,8 @@ export class ShellState {
     const effects: Effect[] = [];
     for (const assignment of syntax.assignments) {
       const value = assignment.value?.resolve(this.variables);
-      const isOneWord =
-        value !== undefined && /^\S+$/.test(value.value) && value.value.length <= LONGEST_VALUE;
-      if (isOneWord && !mayNotRun) this.values.set(assignment.name, value.value);
+      const known = asOneWord(value);
+      if (known !== undefined && !mayNotRun) this.values.set(assignment.name, known);
       else this.values.delete(assignment.name);
       if (exports) this.exported.add(assignment.name);
       const exported = this.exported.has(assignment.name);
@@ -81,4 +84,8 @@ export class ShellState {
     }
     return effects;
   }
+}
+
+function asOneWord(word: Word | undefined): string | undefined {
+  return word && /^\S+$/.test(word.value) && word.value.length <= LONGEST_VALUE ? word.value : undefined;
 }

@@ -125,6 +125,9 @@ function declareSources(recorder: Recorder, root: Mapping): void {
   for (const { key, name, value } of entriesOf(get(root, 'apt', 'sources'))) {
     declare(key, `/etc/apt/sources.list.d/${name.replace(/\.list$/, '')}.list`, get(value, 'source'));
   }
+  // cloud-init refreshes the index once it has added them.
+  const sources = entryOf(get(root, 'apt'), 'sources')?.key;
+  if (sources) recorder.declare(sources, [{ type: 'refresh', at: placeOf(sources), manager: 'packages' }]);
   for (const { key, name, value } of entriesOf(get(root, 'yum_repos'))) {
     declare(key, `/etc/yum.repos.d/${name}.repo`, get(value, 'baseurl'));
   }

@@ -32,6 +32,11 @@ export interface Unwrapped {
   readonly environment: Map<string, Text>;
 }
 
+/** One of the script's own functions, such as `retry`. */
+export function isOwnFunction({ name }: Wrapper): boolean {
+  return !WRAPPERS.has(name);
+}
+
 export function programName(word: Word | undefined): string | undefined {
   const name = word && posix.basename(word.value);
   return name && !hasHole(name) ? name : undefined;

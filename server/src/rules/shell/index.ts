@@ -1,4 +1,22 @@
 import type { Rule } from '../rule';
+import { bashism } from './bashism';
+import { homeUnset } from './home-unset';
+import { k3sVersionFormat } from './k3s-version-format';
+import { kubeconfigNotSet } from './kubeconfig-not-set';
 import { missingAssumeYes } from './missing-assume-yes';
+import { noErrexit } from './no-errexit';
+import { rebootMidScript } from './reboot-mid-script';
+import { scriptNotExecutable } from './script-not-executable';
+import { serviceStartDeadlock } from './service-start-deadlock';
 
-export const shellRules: readonly Rule[] = [missingAssumeYes];
+export const shellRules: readonly Rule[] = [
+  bashism,
+  homeUnset,
+  k3sVersionFormat,
+  kubeconfigNotSet,
+  missingAssumeYes,
+  noErrexit,
+  rebootMidScript,
+  scriptNotExecutable,
+  serviceStartDeadlock,
+];

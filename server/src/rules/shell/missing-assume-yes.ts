@@ -1,7 +1,6 @@
 import { addArguments } from '../../fix/commands';
 import { packageCall, type PackageCall } from '../../model/boot/commands/packages';
-import type { BootPlan } from '../../model/boot/plan';
-import { callChain, type CommandStep } from '../../model/boot/step';
+import { hasInput, mayHaveSetting } from '../../model/boot/package-settings';
 import type { Rule } from '../rule';
 
 const APT_VERBS = ['install', 'upgrade', 'dist-upgrade', 'full-upgrade', 'remove', 'purge', 'autoremove'];
@@ -13,8 +12,8 @@ const PROMPTING_VERBS: Record<string, readonly string[] | undefined> = {
   yum: RPM_VERBS,
 };
 const ANSWERS = ['-y', '--yes', '--assume-yes', '--assumeyes', '--assume-no', '--assumeno'];
-const SIMULATIONS = ['-s', '--simulate', '--dry-run', '--just-print', '--no-act', '--print-uris'];
-const SETTING = /assume-?yes/i;
+const SIMULATIONS = ['-s', '--simulate', '--dry-run', '--just-print', '--no-act', '--recon', '--print-uris'];
+const SETTING = /assume-?yes(?![\s="']*(?:false|no|0)\b)/i;
 
 export const missingAssumeYes: Rule = {
   id: 'shell/missing-assume-yes',
@@ -45,7 +44,7 @@ runcmd:
     *command({ step, plan }) {
       const call = packageCall(step.command);
       if (!call || !PROMPTING_VERBS[call.manager]?.includes(call.verb.value)) return;
-      if (isAnsweredByOption(call) || hasInput(step) || isAnsweredBySetting(plan, step)) return;
+      if (isAnsweredByOption(call) || hasInput(step) || mayHaveSetting(plan, step, call, SETTING)) return;
       const { manager, verb } = call;
       const when =
         manager.startsWith('apt') && verb.value === 'install' ? 'as soon as a dependency is needed' : 'first';
@@ -63,28 +62,9 @@ runcmd:
 };
 
 function isAnsweredByOption({ manager, args }: PackageCall): boolean {
-  if (args.has(...ANSWERS, ...SIMULATIONS) || args.mayHideOptions) return true;
-  if (args.values('-o', '--option', '--setopt').some(({ value }) => SETTING.test(value))) return true;
+  if (args.has(...ANSWERS, ...SIMULATIONS)) return true;
   const quietness = args.options
     .filter(({ name }) => name === '-q' || name === '--quiet')
     .reduce((level, { value }) => level + Number(value?.value ?? 1), 0);
   return manager.startsWith('apt') && (quietness >= 2 || args.has('-2'));
-}
-
-function hasInput(step: CommandStep): boolean {
-  return callChain(step).some(({ command }) => {
-    const feedsArguments = command.wrappers.some(({ name }) => name === 'xargs');
-    const isScriptInput = command !== step.command && command.pipedFrom?.name !== 'yes';
-    return (
-      (command.pipedFrom !== undefined || command.stdin !== undefined) && !feedsArguments && !isScriptInput
-    );
-  });
-}
-
-function isAnsweredBySetting(plan: BootPlan, before: CommandStep): boolean {
-  return (
-    plan.happens('write', ({ content }) => SETTING.test(content?.value ?? ''), { before }).is === 'yes' ||
-    plan.happens('edit', ({ scripts }) => scripts.some(({ value }) => SETTING.test(value)), { before }).is ===
-      'yes'
-  );
 }

@@ -1,7 +1,9 @@
 /** Lowers unbash's tree to a flat list of commands that know their surroundings. */
 import { forEachChild, parse } from 'unbash';
 import type * as Bash from 'unbash';
+import { lazy } from '../../text/lazy';
 import type { Text } from '../../text/text';
+import { findBashisms } from './bashisms';
 import type { Assignment, Guard, Redirect, ShellScript, SimpleCommand, Stretch, Word } from './types';
 import { ShellWord } from './word';
 
@@ -27,19 +29,16 @@ const TOP_LEVEL: Surroundings = {
 /** Never throws. After an error, the commands are those that could be recovered. */
 export function parseShell(text: Text): ShellScript {
   const lowering = new Lowering(text);
+  const { commands, functions } = lowering;
   try {
     const script = parse(text.value);
     lowering.statements(script.commands, TOP_LEVEL);
-    return {
-      text,
-      commands: lowering.commands,
-      functions: lowering.functions,
-      errorAt: script.errors?.[0]?.pos,
-    };
+    const bashisms = lazy(() => findBashisms(text, script));
+    return { text, commands, functions, errorAt: script.errors?.[0]?.pos, bashisms };
   } catch (error) {
     // Thousands of terms in one arithmetic expression exhaust the stack.
     if (!(error instanceof RangeError)) throw error;
-    return { text, commands: lowering.commands, functions: lowering.functions, errorAt: 0 };
+    return { text, commands, functions, errorAt: 0, bashisms: () => [] };
   }
 }
 
@@ -172,7 +171,7 @@ class Lowering {
   private cases(node: Bash.Case, around: Surroundings): void {
     const commands = this.collect(() => this.head('case', node.word, [node.word], around));
     const guard: Guard = { commands, onSuccess: true, kind: 'test', outer: around.guard };
-    for (const item of node.items) this.node(item.body, { ...around, guard });
+    for (const item of node.items) this.node(item.body, { ...around, guard: { ...guard } });
   }
 
   private head(

@@ -1,4 +1,5 @@
 import type { Text } from '../../text/text';
+import type { Bashism } from './bashisms';
 
 /** The value of a shell variable, where a literal assignment tells it. */
 export type Variables = (name: string) => string | undefined;
@@ -8,6 +9,8 @@ export interface Expansion {
   readonly at: Text;
   /** It has a fallback, as `${HOME:-/root}` has. */
   readonly hasDefault: boolean;
+  /** The fallback is also assigned, as by `${HOME:=/root}`. */
+  readonly assigns: boolean;
 }
 
 export interface Word {
@@ -42,7 +45,7 @@ export interface Redirect {
   readonly inherited: boolean;
 }
 
-/** Commands whose outcome decides whether another runs. */
+/** Commands whose outcome decides whether another runs. Each arm of an `if` or `case` has its own guard. */
 export interface Guard {
   readonly commands: readonly SimpleCommand[];
   /** The guarded command runs when they succeed, rather than when they fail. */
@@ -78,7 +81,7 @@ export interface SimpleCommand extends Stretch {
   readonly inSubstitution: boolean;
   /** Inside `(…)`, so that its assignments and `cd` do not last. */
   readonly inSubshell: boolean;
-  pipedFrom?: SimpleCommand;
+  pipedFrom?: SimpleCommand | undefined;
   pipedTo?: SimpleCommand;
   /** What follows its pipeline in a chain. */
   followedBy?: { readonly operator: '&&' | '||'; readonly command: SimpleCommand };
@@ -91,4 +94,6 @@ export interface ShellScript {
   readonly functions: ReadonlyMap<string, readonly SimpleCommand[]>;
   /** Where bash's grammar first fails, if it does. */
   readonly errorAt: number | undefined;
+  /** What in it dash would not understand, in the order written. */
+  bashisms(): readonly Bashism[];
 }

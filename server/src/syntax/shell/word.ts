@@ -61,9 +61,16 @@ export class ShellWord implements Word {
     );
     return parts.flatMap((part) => {
       const at = this.script.slice(part.pos, part.end);
-      if (part.type === 'SimpleExpansion') return { name: part.text.slice(1), at, hasDefault: false };
+      if (part.type === 'SimpleExpansion')
+        return { name: part.text.slice(1), at, hasDefault: false, assigns: false };
       if (part.type !== 'ParameterExpansion') return [];
-      return { name: part.parameter, at, hasDefault: part.operation?.type === 'Default' };
+      const fallback = part.operation?.type === 'Default' ? part.operation.operator : undefined;
+      return {
+        name: part.parameter,
+        at,
+        hasDefault: fallback !== undefined,
+        assigns: fallback?.endsWith('=') === true,
+      };
     });
   }
 

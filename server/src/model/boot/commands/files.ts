@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Arguments } from '../../../syntax/shell/arguments';
 import type { Word } from '../../../syntax/shell/types';
 import type { Effect, EffectOf } from '../effects';
+import { UNKNOWN_DIRECTORY } from '../paths';
 import type { Command } from '../step';
 import { pathTarget, type EffectReader, type EffectReaders, type WrittenFiles } from './reader';
 
@@ -67,6 +68,15 @@ const find: EffectReader = (command) => {
   const firstTest = values.findIndex((value) => /^[-(!]/.test(value));
   const nameTest = values.indexOf('-name');
   const name = nameTest < 0 ? '*' : (values[nameTest + 1] ?? '*');
+  const chmod = values.indexOf('chmod');
+  if (chmod >= 0) {
+    return command.args.slice(0, firstTest).map(({ text }) => ({
+      type: 'chmod',
+      ...pathTarget(command, text),
+      mode: values[chmod + 1] ?? '',
+      recursive: true,
+    }));
+  }
   if (!deletes) return [];
   return command.args.slice(0, firstTest).map(({ text }) => {
     const target = pathTarget(command, text);
@@ -111,6 +121,11 @@ export const fileCommands: EffectReaders = {
   chmod(command) {
     const recursive = command.args.some(({ value }) => /^(?:-[cfv]*R|--recursive)/.test(value));
     const [mode, ...paths] = command.args.filter(({ value }) => !/^(?:-[Rcfv]+$|--)/.test(value));
+    if (mode && command.wrappers.some(({ name }) => name === 'xargs')) {
+      return [
+        { type: 'chmod', at: mode.text, path: UNKNOWN_DIRECTORY, mode: mode.value, recursive, unknown: true },
+      ];
+    }
     return paths.map(({ text }) => ({
       type: 'chmod',
       ...pathTarget(command, text),

@@ -69,11 +69,18 @@ const manage: EffectReader = (command) => {
     unknown: true,
   };
   if (!call) return command.args.some(({ value }) => hasHole(value)) ? [unknownInstall] : [];
-  if (call.verb.value === 'update' && manager.startsWith('apt')) return [{ type: 'refresh', at, manager }];
-  if (!INSTALL_VERBS.includes(call.verb.value)) return [];
-  if (command.wrappers.some(({ name }) => name === 'xargs')) return [unknownInstall];
-  return call.packages.map(({ text }) => installEffect(text, manager));
+  const refreshes =
+    manager.startsWith('apt') && (call.verb.value === 'update' || call.args.has('-U', '--update'));
+  const refresh: Effect[] = refreshes ? [{ type: 'refresh', at, manager }] : [];
+  if (!INSTALL_VERBS.includes(call.verb.value)) return refresh;
+  if (command.wrappers.some(({ name }) => name === 'xargs')) return [...refresh, unknownInstall];
+  return [...refresh, ...call.packages.map(({ text }) => installEffect(text, manager))];
 };
+
+/** It refreshes the index too, unless it is old or told not to. */
+const addRepository: EffectReader = (command) => [
+  { type: 'refresh', at: placeOfCommand(command), manager: 'apt', unknown: true },
+];
 
 /** For the managers whose verb is an option. */
 function installsWith(...options: readonly string[]): EffectReader {
@@ -87,6 +94,8 @@ function installsWith(...options: readonly string[]): EffectReader {
 
 export const packageCommands: EffectReaders = {
   ...Object.fromEntries([...MANAGERS.keys()].map((name) => [name, manage])),
+  'add-apt-repository': addRepository,
+  'apt-add-repository': addRepository,
   dpkg: installsWith('-i', '--install'),
   rpm: installsWith('-i', '-U', '--install', '--upgrade'),
   pacman: installsWith('-S', '-U', '--sync'),

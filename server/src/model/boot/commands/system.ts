@@ -50,6 +50,8 @@ function reboot(command: Command, delayed = false): Effect[] {
   return [{ type: 'reboot', at: placeOfCommand(command), delayed }];
 }
 
+const changeRunlevel: EffectReader = (command) => (command.args[0]?.value === '6' ? reboot(command) : []);
+
 const systemctl: EffectReader = (command) => {
   const args = new Arguments(command.args, [
     '-p',
@@ -100,7 +102,8 @@ export const systemCommands: EffectReaders = {
     return unit && action ? [serviceEffect(action.value, unit, !syntax.inBackground)] : [];
   },
   reboot: (command) => reboot(command),
-  init: (command) => (command.args[0]?.value === '6' ? reboot(command) : []),
+  init: changeRunlevel,
+  telinit: changeRunlevel,
   shutdown(command) {
     const args = new Arguments(command.args);
     const when = args.operands[0]?.value ?? '+1';

@@ -1,0 +1,20 @@
+/**
+ * Configuration files that a Debian package ships, and that people write before installing it.
+ * Sources: the `conffiles` lists of the Debian 12 and Docker packages, and `kubelet.spec` in kubernetes/release.
+ */
+
+export interface Conffile {
+  readonly path: string;
+  /** The package that has the file, then those that depend on it. */
+  readonly packages: readonly string[];
+  /** The one distribution whose package has the file. */
+  readonly only?: string;
+}
+
+export const CONFFILES: readonly Conffile[] = [
+  { path: '/etc/containerd/config.toml', packages: ['containerd.io', 'docker-ce'] },
+  { path: '/etc/containerd/config.toml', packages: ['containerd'], only: 'Debian' },
+  { path: '/etc/default/kubelet', packages: ['kubelet'] },
+  { path: '/etc/haproxy/haproxy.cfg', packages: ['haproxy'] },
+  { path: '/etc/nginx/nginx.conf', packages: ['nginx'] },
+];

@@ -1,0 +1,55 @@
+/** What a package manager is told besides its verb: by options, by its configuration files and by its input. */
+import { cached } from '../../text/collections';
+import { isHole } from '../../text/holes';
+import { memoize } from '../../text/lazy';
+import type { PackageCall } from './commands/packages';
+import type { Effect } from './effects';
+import type { BootPlan } from './plan';
+import { callChain, type CommandStep, type Step } from './step';
+
+const CONFIGURATION = /^\/etc\/(?:apt\/apt\.conf|dpkg\/dpkg\.cfg|dnf\/dnf\.conf|yum\.conf)/;
+
+/** An option or a configuration file that the boot has written has the setting, or may have. */
+export function mayHaveSetting(
+  plan: BootPlan,
+  step: CommandStep,
+  call: PackageCall,
+  setting: RegExp,
+): boolean {
+  const { args } = call;
+  const values = args.values('-o', '--option', '--setopt').map(({ value }) => value);
+  if (values.some((value) => setting.test(value) || isHole(value))) return true;
+  if (args.mayHideOptions || args.has('-c', '--config', '--config-file')) return true;
+  const first = cached(firstSettings(plan), setting, () =>
+    plan.steps.find((other) => configures(other, setting)),
+  );
+  return first !== undefined && first.index < step.index;
+}
+
+/** Something is piped in that can answer a question. */
+export function hasInput(step: CommandStep): boolean {
+  return callChain(step).some(({ command }) => {
+    const feedsArguments = command.wrappers.some(({ name }) => name === 'xargs');
+    const isScriptInput = command !== step.command && command.pipedFrom?.name !== 'yes';
+    return (
+      (command.pipedFrom !== undefined || command.stdin !== undefined) && !feedsArguments && !isScriptInput
+    );
+  });
+}
+
+const firstSettings = memoize<BootPlan, Map<RegExp, Step | undefined>>(() => new Map());
+
+function configures({ command, effects }: Step, setting: RegExp): boolean {
+  const args = command?.args.map(({ value }) => value) ?? [];
+  const savesOptions = args.includes('config-manager') || command?.name === 'yum-config-manager';
+  if (savesOptions) return args.some((value) => setting.test(value));
+  return effects.some((effect) => changesConfiguration(effect, setting));
+}
+
+function changesConfiguration(effect: Effect, setting: RegExp): boolean {
+  if (effect.type === 'variable') return effect.name === 'APT_CONFIG';
+  if (effect.type === 'edit') return effect.scripts.some(({ value }) => setting.test(value));
+  if (effect.type !== 'write' || !CONFIGURATION.test(effect.path)) return false;
+  const content = effect.content?.value.replace(/^\s*(?:#|\/\/).*/gm, '').trim();
+  return content === undefined || isHole(content) || setting.test(content);
+}

@@ -1,0 +1,38 @@
+/** The systemd units and drop-ins that a plan writes. */
+import { groupBy } from '../../text/collections';
+import { memoize } from '../../text/lazy';
+import type { Text } from '../../text/text';
+import type { BootPlan } from './plan';
+import type { Step } from './step';
+
+/** One name in an `After=` line. */
+export interface Ordering {
+  readonly after: Text;
+  /** With its line end. */
+  readonly line: Text;
+}
+
+const UNIT_FILE =
+  /^\/(?:etc|run|(?:usr\/(?:local\/)?)?lib)\/systemd\/system\/([^/]+?)(?:\.service)?(?:\.d\/[^/]+\.conf)?$/;
+
+const unitFiles = memoize((plan: BootPlan) => {
+  const paths = new Set(plan.effects('write').map(({ effect }) => effect.path));
+  return groupBy(paths, (path) => UNIT_FILE.exec(path)?.[1]);
+});
+
+/** What a unit is ordered after when `before` runs. `unit` has no `.service`. */
+export function orderingsOf(plan: BootPlan, unit: string, before: Step): Ordering[] {
+  const names = new Set([unit, unit.replace(/@[^.]*/, '@')]);
+  return [...names]
+    .flatMap((name) => unitFiles(plan).get(name) ?? [])
+    .flatMap((path) => plan.writesTo(path, before))
+    .flatMap(({ effect }) => (effect.content ? orderingsIn(effect.content) : []));
+}
+
+const orderingsIn = memoize((content: Text): Ordering[] =>
+  [...content.value.matchAll(/^[ \t]*After[ \t]*=(?:.*\\\n)*.*\n?/gm)].flatMap(({ index, 0: written }) => {
+    const line = content.slice(index, index + written.length);
+    const names = [...written.matchAll(/(?<=[=\s])[^\s=\\]+(?=\s|$)/g)];
+    return names.map((name) => ({ line, after: line.slice(name.index, name.index + name[0].length) }));
+  }),
+);

@@ -1,0 +1,92 @@
+import { addCommands } from '../../fix/commands';
+import type { Effect, EffectOf } from '../../model/boot/effects';
+import { packageCall } from '../../model/boot/commands/packages';
+import type { BootPlan } from '../../model/boot/plan';
+import { isCommandStep, type CommandStep, type Step } from '../../model/boot/step';
+import { hasHole } from '../../text/holes';
+import type { Finding, Rule } from '../rule';
+
+const SOURCE_FILE = /^\/etc\/apt\/sources\.list(?:\.d\/.+\.(?:list|sources))?$/;
+const LOCAL_FILE = /^[./~]|\.deb$/;
+
+export const installWithoutUpdate: Rule = {
+  id: 'apt/install-without-update',
+  severity: 'warning',
+  docs: {
+    summary: 'apt installs a package from an index that is missing or out of date.',
+    why:
+      'Cloud images come with an empty or stale package index, and a new source is unknown to apt until the next ' +
+      'update. The install then ends with status 100. `package_update`, `package_upgrade`, `packages` and ' +
+      '`apt.sources` each refresh the index before `runcmd`, but after `bootcmd` and before deferred files. The rule ' +
+      'is silent on local `.deb` files, and after `add-apt-repository` or a script that it cannot see.',
+    sources: [
+      'https://github.com/andsens/build-debian-cloud/issues/64',
+      'https://github.com/kubernetes/website/issues/6880',
+    ],
+    bad: `#cloud-config
+runcmd:
+  - apt install -y open-iscsi
+`,
+    good: `#cloud-config
+runcmd:
+  - apt-get update
+  - apt install -y open-iscsi
+`,
+  },
+  check: {
+    *plan(plan) {
+      let isFresh = false;
+      let newSource: EffectOf<'write'> | undefined;
+      for (const step of plan.steps) {
+        if (mayRefresh(step)) [isFresh, newSource] = [true, undefined];
+        const install = step.effects.find(isNamedInstall);
+        if (install && isCommandStep(step) && (!isFresh || newSource)) {
+          yield finding(plan, step, install, isFresh ? newSource : undefined);
+          // One update here serves the later installs too.
+          [isFresh, newSource] = [true, undefined];
+        }
+        newSource ??= step.effects.find(isNewSource);
+      }
+    },
+  },
+};
+
+function mayRefresh({ effects, command }: Step): boolean {
+  const hasUnknownVerb =
+    command?.name?.startsWith('apt') &&
+    !packageCall(command) &&
+    command.args.some(({ value }) => hasHole(value));
+  return hasUnknownVerb === true || effects.some(({ type }) => type === 'refresh' || type === 'opaque');
+}
+
+function isNamedInstall(effect: Effect): effect is EffectOf<'install'> {
+  if (effect.type !== 'install' || effect.unknown) return false;
+  return (effect.manager === 'apt' || effect.manager === 'apt-get') && !LOCAL_FILE.test(effect.at.value);
+}
+
+function isNewSource(effect: Effect): effect is EffectOf<'write'> {
+  return effect.type === 'write' && SOURCE_FILE.test(effect.path);
+}
+
+function finding(
+  plan: BootPlan,
+  step: CommandStep,
+  install: EffectOf<'install'>,
+  source: EffectOf<'write'> | undefined,
+): Finding {
+  const { command } = step;
+  const update = command.wrappers.some(({ name }) => name === 'sudo')
+    ? 'sudo apt-get update'
+    : 'apt-get update';
+  return {
+    at: packageCall(command)?.verb.source ?? step.at,
+    message: source
+      ? `The package index is not refreshed after ${source.path} is written, so apt cannot install ${install.name} from that source.`
+      : `Nothing refreshes the package index before this, so on a fresh image apt may not find ${install.name}.`,
+    help: 'Run apt-get update first.',
+    related: source && [{ at: source.at, message: 'The source is added here.' }],
+    fixes: () => [
+      { title: 'Add apt-get update', safe: true, changes: [addCommands(plan, 'before', step, [update])] },
+    ],
+  };
+}

@@ -1,0 +1,91 @@
+import { addArguments } from '../../fix/commands';
+import { packageCall } from '../../model/boot/commands/packages';
+import { mayHaveSetting } from '../../model/boot/package-settings';
+import { callChain, type Command, type CommandStep } from '../../model/boot/step';
+import { isOwnFunction } from '../../model/boot/wrappers';
+import type { SimpleCommand } from '../../syntax/shell/types';
+import type { Rule } from '../rule';
+
+const LOCKING_VERBS = ['install', 'upgrade', 'dist-upgrade', 'full-upgrade', 'remove', 'purge', 'autoremove'];
+const TIMEOUT = /Lock\W+Timeout/i;
+const OPTION = ['-o', 'DPkg::Lock::Timeout=300'];
+const BACKGROUND_UPGRADE = /apt-daily|unattended-upgr|apt\.systemd\.daily/;
+const LOCK_FILE = /\/var\/(?:lib|cache)\/\S*(?:dpkg|apt)\S*\/lock/;
+const PROCESS_TOOLS = ['pgrep', 'pidof', 'pkill', 'killall', 'grep'];
+
+export const lockRace: Rule = {
+  id: 'apt/lock-race',
+  severity: 'info',
+  oncePerFile: true,
+  docs: {
+    summary: '`apt-get` gives up at once if a background upgrade holds the lock.',
+    why:
+      'Now and then unattended-upgrades or another provisioner is running when the boot commands are, and `apt-get` ' +
+      'ends with status 100. `apt` and the `packages` key wait by themselves. The timeout does not cover ' +
+      '`apt-get update`, which needs a retry loop. The rule is silent when a timeout is set, when the call is retried, ' +
+      'and after a wait for the lock or a command that stops the background upgrades.',
+    sources: [
+      'https://github.com/canonical/cloud-init/issues/2908',
+      'https://github.com/CircleCI-Public/server-terraform/pull/279',
+    ],
+    bad: `#cloud-config
+package_update: true
+runcmd:
+  - apt-get install -y open-iscsi
+`,
+    good: `#cloud-config
+package_update: true
+runcmd:
+  - apt-get -o DPkg::Lock::Timeout=300 install -y open-iscsi
+`,
+  },
+  check: {
+    *plan(plan) {
+      for (const step of plan.commands) {
+        const { command } = step;
+        if (clearsTheWay(command)) return;
+        const call = packageCall(command);
+        if (call?.manager !== 'apt-get' || !LOCKING_VERBS.includes(call.verb.value)) continue;
+        if (isRetried(step) || mayHaveSetting(plan, step, call, TIMEOUT)) continue;
+        yield {
+          at: step.at,
+          message: `apt-get ${call.verb.value} fails at once if a background upgrade holds the dpkg lock.`,
+          help: `Add ${OPTION.join(' ')}.`,
+          fixes: () => [
+            {
+              title: 'Wait up to five minutes for the lock',
+              safe: true,
+              changes: [command.nameWord && addArguments(command, command.nameWord, OPTION)],
+            },
+          ],
+        };
+      }
+    },
+  },
+};
+
+/** It waits for the lock, or stops what would take it. */
+function clearsTheWay({ name = '', syntax }: Command): boolean {
+  const words = syntax.words.map(({ value }) => value);
+  if (name === 'echo' || name === 'rm') return false;
+  if (words.some((word) => LOCK_FILE.test(word))) return true;
+  if (PROCESS_TOOLS.includes(name))
+    return words.some((word) => /\b(?:apt|dpkg|unattended)(?![\w/])/.test(word));
+  const turnsOn = words.some((word) => ['install', 'start', 'restart', 'enable'].includes(word));
+  return !turnsOn && words.some((word) => BACKGROUND_UPGRADE.test(word));
+}
+
+function isRetried(step: CommandStep): boolean {
+  return callChain(step).some(
+    ({ command: { syntax, wrappers } }) =>
+      syntax.inLoop || wrappers.some(isOwnFunction) || hasSecondTry(syntax),
+  );
+}
+
+/** Either side of `apt-get … || { sleep 30; apt-get …; }`. */
+function hasSecondTry({ followedBy, guard }: SimpleCommand): boolean {
+  const triesAgain = (other: SimpleCommand): boolean =>
+    other.words.some(({ value }) => value === 'apt-get' || value === 'sleep');
+  if (followedBy?.operator === '||' && triesAgain(followedBy.command)) return true;
+  return guard?.onSuccess === false && guard.commands.some(triesAgain);
+}

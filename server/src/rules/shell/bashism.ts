@@ -1,0 +1,124 @@
+import { DASH_REACTIONS } from '../../facts/bashisms';
+import { insertAfter, insertBefore, replaceText, type Fix } from '../../fix/change';
+import type { Script } from '../../model/boot/step';
+import { familyOf } from '../../model/distribution';
+import { imageOf } from '../../model/image';
+import type { Bashism } from '../../syntax/shell/bashisms';
+import type { Text } from '../../text/text';
+import type { Finding, Rule } from '../rule';
+
+const IMAGE_WITH_PIPEFAIL = /trixie|plucky|questing|debian\D?1[3-9]|ubuntu\D*2[5-9]\.?(?:04|10)/i;
+
+export const bashism: Rule = {
+  id: 'shell/bashism',
+  severity: 'error',
+  docs: {
+    summary: 'Code that `/bin/sh` runs uses syntax that only bash has.',
+    why:
+      '`runcmd`, `bootcmd`, `sh -c` and scripts with `#!/bin/sh` or no shebang are run by `/bin/sh`, which is dash ' +
+      'on Debian and Ubuntu. Some constructs stop the script, some fail one command, and some quietly do something ' +
+      'else. A `#!/bin/bash` line inside `runcmd` is only a comment. This is an error where the image or the use of ' +
+      'apt shows Debian or Ubuntu, and a warning where the distribution is unknown or the construct is `pipefail`, ' +
+      'which new versions of dash have. The rule is silent on other distributions and in code that bash runs.',
+    sources: [
+      'https://github.com/vitobotta/hetzner-k3s/issues/655',
+      'https://github.com/vitobotta/hetzner-k3s/pull/759',
+      'https://github.com/Azure/AgentBaker/issues/650',
+      'https://github.com/fwdekker/mommy/pull/165',
+    ],
+    bad: `#cloud-config
+runcmd:
+  - source /etc/os-release
+  - echo "$VERSION_CODENAME" > /etc/release-name
+`,
+    good: `#cloud-config
+runcmd:
+  - . /etc/os-release
+  - echo "$VERSION_CODENAME" > /etc/release-name
+`,
+  },
+  check: {
+    *anyPlan(plan, context) {
+      const scripts = plan.scripts.filter(
+        ({ shell, syntax }) => shell === 'sh' && syntax.bashisms().length > 0,
+      );
+      if (scripts.length === 0) return;
+      const family = familyOf(plan, context);
+      if (family !== undefined && family !== 'debian') return;
+      const hasPipefail = IMAGE_WITH_PIPEFAIL.test(imageOf(plan, context).name ?? '');
+      for (const script of scripts) {
+        const found = script.syntax.bashisms().filter(({ kind }) => kind !== 'pipefail' || !hasPipefail);
+        for (const construct of lacksShebang(script) ? gravest(found) : found) {
+          yield finding(construct, script, family === 'debian');
+        }
+      }
+    },
+  },
+};
+
+/** One missing line is the mistake, however much bash follows it. */
+function gravest(found: readonly Bashism[]): Bashism[] {
+  const first = found.find(({ kind }) => kind !== 'pipefail') ?? found[0];
+  return first ? [first] : [];
+}
+
+function lacksShebang(script: Script): boolean {
+  return script.kind === 'file' && !isGivenToShell(script) && !script.syntax.text.value.startsWith('#!');
+}
+
+function isGivenToShell({ caller }: Script): boolean {
+  return caller?.command.name === 'sh' || caller?.command.name === 'dash';
+}
+
+function finding(construct: Bashism, script: Script, isDebian: boolean): Finding {
+  const { kind, at } = construct;
+  const { outcome, instead } = DASH_REACTIONS[kind];
+  const written = kind === 'echo-escapes' ? `echo ${at.value}` : at.value;
+  const shell = isDebian ? 'On this node' : 'On Debian and Ubuntu';
+  return {
+    at,
+    severity: isDebian && kind !== 'pipefail' ? 'error' : 'warning',
+    message: `${written} needs bash, but ${subjectOf(script)} is run by /bin/sh. ${shell} that is dash, which ${outcome}.`,
+    help: lacksShebang(script)
+      ? 'Start the script with #!/bin/bash.'
+      : `${instead}, or have bash run this code.`,
+    fixes: () =>
+      lacksShebang(script) ? [addShebang(script)] : [...rewrites(construct), ...handToBash(script)],
+  };
+}
+
+function subjectOf(script: Script): string {
+  if (script.list) return script.list.key;
+  if (lacksShebang(script)) return 'a script with no shebang';
+  return script.kind === 'inline' ? 'this code' : 'this script';
+}
+
+function addShebang({ syntax }: Script): Fix {
+  return { title: 'Add #!/bin/bash', safe: true, changes: [insertBefore(syntax.text, '#!/bin/bash\n')] };
+}
+
+function rewrites({ kind, at, operand }: Bashism): Fix[] {
+  if (kind === 'double-equals')
+    return [{ title: 'Change to =', safe: true, changes: [replaceText(at, '=')] }];
+  if (!operand) return [];
+  if (kind === 'source') return [useDot(at, operand)];
+  const operator = at.value.replace('&', '');
+  const changes = [replaceText(at, operator), insertAfter(operand, ' 2>&1')];
+  return [{ title: `Change to ${operator}${operand.value} 2>&1`, safe: true, changes }];
+}
+
+function useDot(source: Text, file: Text): Fix {
+  // Unlike bash, dash does not look for a bare name in the working directory.
+  const bareName = file.find(/(?<=^["']?)[\w.-]+(?=["']?$)/);
+  const changes = [replaceText(source, '.'), ...(bareName ? [insertBefore(bareName, './')] : [])];
+  // dash stops the script if the file is missing or is written for bash.
+  return { title: 'Change source to .', safe: !/~|HOME|bash/.test(file.value), changes };
+}
+
+function handToBash(script: Script): Fix[] {
+  const name = isGivenToShell(script)
+    ? script.caller?.command.nameWord?.text.find(/(?:da)?sh$/)
+    : script.syntax.text.find(/^#!.*/)?.find(/\b(?:da)?sh\b/);
+  if (!name || script.list || script.kind === 'sourced') return [];
+  return [{ title: 'Run it with bash', safe: false, changes: [replaceText(name, 'bash')] }];
+}

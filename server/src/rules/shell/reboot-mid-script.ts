@@ -1,0 +1,112 @@
+import { replaceText, type Change, type Fix } from '../../fix/change';
+import { soleItemOf } from '../../fix/commands';
+import { addEntries, addToList, removeItems, setValue } from '../../fix/yaml';
+import { isGuarded, outermostCall, runsInBackground, workAfter } from '../../model/boot/flow';
+import type { BootPlan } from '../../model/boot/plan';
+import type { Command, CommandStep } from '../../model/boot/step';
+import type { Mapping, Node } from '../../syntax/yaml/nodes';
+import { entryOf, get, stringAt } from '../../syntax/yaml/read';
+import type { Finding, Rule } from '../rule';
+
+const MARKER = '/run/reboot-when-done';
+
+export const rebootMidScript: Rule = {
+  id: 'shell/reboot-mid-script',
+  severity: 'warning',
+  docs: {
+    summary: 'A reboot comes before the boot commands are done.',
+    why:
+      'cloud-init marks `runcmd` as done before it starts. Whatever follows a reboot races the shutdown and is never ' +
+      'resumed; in `preKubeadmCommands` that includes kubeadm. `bootcmd` runs on every boot, so a reboot there with no ' +
+      'guard never ends, which is an error. Use `power_state`, and put work that needs the new boot in a systemd ' +
+      'unit. The rule is silent when the reboot is delayed, or when only messages and waiting follow it.',
+    sources: [
+      'https://github.com/canonical/cloud-init/issues/5699',
+      'https://github.com/canonical/multipass/issues/4199',
+    ],
+    bad: `#cloud-config
+runcmd:
+  - update-grub
+  - reboot
+  - systemctl enable iscsid
+`,
+    good: `#cloud-config
+runcmd:
+  - update-grub
+  - systemctl enable iscsid
+power_state:
+  mode: reboot
+`,
+  },
+  check: {
+    *command({ step, plan }) {
+      if (!step.effects.some((effect) => effect.type === 'reboot' && !effect.delayed)) return;
+      const finding = step.phase === 'bootcmd' ? endlessLoop(plan, step) : cutShort(plan, step);
+      if (finding) yield { ...finding, fixes: () => postpone(plan, step) };
+    },
+  },
+};
+
+function endlessLoop(plan: BootPlan, step: CommandStep): Finding | undefined {
+  if (isGuarded(plan, step)) return undefined;
+  const script = outermostCall(step).command.script.list?.key ?? 'A boothook';
+  return {
+    at: step.at,
+    severity: 'error',
+    message: `${script} runs on every boot, so this reboots the node for ever.`,
+    help: 'Guard it with cloud-init-per once, or reboot when everything else is done.',
+  };
+}
+
+function cutShort(plan: BootPlan, step: CommandStep): Finding | undefined {
+  const waitsInBackground = runsInBackground(step) && plan.steps[step.index - 1]?.command?.name === 'sleep';
+  const lost = waitsInBackground ? undefined : workAfter(plan, step);
+  if (!lost) return undefined;
+  return {
+    at: step.at,
+    message: `The node reboots before ${lost.command?.name ?? 'kubeadm'} has run, and the remaining commands are never resumed.`,
+    help: plan.config
+      ? 'Reboot at the end of postKubeadmCommands, or bake the change into the image.'
+      : 'Reboot last, with power_state. Work that needs the new boot belongs in a systemd unit.',
+    related: lost.command && [{ at: lost.at, message: 'The first command that is lost.' }],
+  };
+}
+
+function postpone(plan: BootPlan, { command }: CommandStep): Fix[] {
+  const item = command.functionCall ? undefined : soleItemOf(command);
+  if (plan.config) return item ? [moveToEnd(plan.config.spec, item)] : [];
+  const root = plan.userData?.parts.findLast((part) => part.root)?.root;
+  if (!root) return [];
+  const changes = item ? rebootLast(root, item) : rebootLastIfReached(root, command);
+  return [{ title: 'Reboot with power_state instead', safe: false, changes }];
+}
+
+function moveToEnd(spec: Mapping, item: Node): Fix {
+  const changes = [removeItems([item]), addToList(spec, ['postKubeadmCommands'], ['reboot'])];
+  return { title: 'Reboot after the last command instead', safe: false, changes };
+}
+
+function rebootLast(root: Mapping, item: Node): Change[] {
+  if (!entryOf(root, 'power_state')) {
+    return [removeItems([item]), addEntries(root, { power_state: { mode: 'reboot' } })];
+  }
+  const rebootsAlready =
+    stringAt(root, 'power_state', 'mode') === 'reboot' && !get(root, 'power_state', 'condition');
+  return [rebootsAlready ? removeItems([item]) : undefined];
+}
+
+/** The command leaves a marker, so that the conditions around it still decide. */
+function rebootLastIfReached(root: Mapping, { script, syntax }: Command): Change[] {
+  const listForm = script.list?.items.find(
+    ({ start, node }) => start === syntax.start && node.kind === 'sequence',
+  );
+  const touch = `touch ${MARKER}`;
+  return [
+    listForm
+      ? setValue(listForm.node, touch)
+      : replaceText(script.syntax.text, touch, syntax.start, syntax.end),
+    entryOf(root, 'power_state')
+      ? undefined
+      : addEntries(root, { power_state: { mode: 'reboot', condition: `test -f ${MARKER}` } }),
+  ];
+}

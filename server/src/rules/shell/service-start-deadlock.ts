@@ -1,0 +1,123 @@
+import { replaceText, type Fix } from '../../fix/change';
+import { addArguments, soleItemOf } from '../../fix/commands';
+import { removeItems } from '../../fix/yaml';
+import { runsInBackground, workAfter } from '../../model/boot/flow';
+import { isIgnition } from '../../model/boot/kubeadm-config-plan';
+import type { BootPlan } from '../../model/boot/plan';
+import { callChain, type CommandStep } from '../../model/boot/step';
+import { orderingsOf, type Ordering } from '../../model/boot/units';
+import { familyOf } from '../../model/distribution';
+import { Arguments } from '../../syntax/shell/arguments';
+import type { Context, Finding, Rule } from '../rule';
+
+const WAITS_FOR_RUNCMD = ['cloud-final.service', 'cloud-init.target'];
+const STARTS = ['start', 'restart', 'reload-or-restart'];
+
+export const serviceStartDeadlock: Rule = {
+  id: 'shell/service-start-deadlock',
+  severity: 'error',
+  docs: {
+    summary: 'A boot command waits for something that waits for the boot commands.',
+    why:
+      '`runcmd` runs inside `cloud-final.service`. Starting a unit that is ordered after it, or after ' +
+      '`cloud-init.target`, blocks with no timeout, and so does `cloud-init status --wait`. `After=multi-user.target` ' +
+      'does the same on some SUSE and CentOS images, and is a hint unless the node is Debian or Ubuntu. The rule is ' +
+      'silent with `--no-block`, `&` or `timeout`, and when the unit is only enabled.',
+    sources: [
+      'https://github.com/projectatomic/container-storage-setup/issues/77',
+      'https://github.com/mysticaltech/terraform-hcloud-kube-hetzner/pull/2162',
+      'https://github.com/moby/moby/issues/41767',
+    ],
+    bad: `#cloud-config
+write_files:
+  - path: /etc/systemd/system/iscsid.service.d/late.conf
+    content: |
+      [Unit]
+      After=cloud-final.service
+runcmd:
+  - systemctl restart iscsid
+`,
+    good: `#cloud-config
+write_files:
+  - path: /etc/systemd/system/iscsid.service.d/late.conf
+    content: |
+      [Unit]
+      After=cloud-final.service
+runcmd:
+  - systemctl restart --no-block iscsid
+`,
+  },
+  check: {
+    *command({ step, plan }, context) {
+      if (step.command.name === 'cloud-init') yield* waitForItself(plan, step);
+      else if (step.phase === 'runcmd') yield* blockedStarts(plan, step, context);
+    },
+  },
+};
+
+function holdsUpCloudInit(plan: BootPlan, step: CommandStep): boolean {
+  const givesUp = callChain(step).some(({ command }) =>
+    command.wrappers.some(({ name }) => name === 'timeout'),
+  );
+  return !givesUp && !runsInBackground(step) && !(plan.config && isIgnition(plan.config));
+}
+
+function* waitForItself(plan: BootPlan, step: CommandStep): Generator<Finding> {
+  const args = new Arguments(step.command.args);
+  const wait = args.find('--wait', '-w');
+  if (args.operands[0]?.value !== 'status' || !wait || !holdsUpCloudInit(plan, step)) return;
+  const item = soleItemOf(step.command);
+  yield {
+    at: wait.word.source,
+    message: 'cloud-init status --wait waits for the script that it is in, so the boot never ends.',
+    help: 'Remove it: the earlier stages are done by the time this runs.',
+    fixes: () => [{ title: 'Remove the command', safe: false, changes: [item && removeItems([item])] }],
+  };
+}
+
+function* blockedStarts(plan: BootPlan, step: CommandStep, context: Context): Generator<Finding> {
+  for (const effect of step.effects) {
+    if (effect.type !== 'service' || !effect.blocks || !STARTS.includes(effect.action)) continue;
+    const orderings = orderingsOf(plan, effect.unit, step);
+    const certain = orderings.filter(({ after }) => WAITS_FOR_RUNCMD.includes(after.value));
+    const possible = orderings.filter(({ after }) => after.value === 'multi-user.target');
+    const culprits = certain.length > 0 ? certain : possible;
+    const [first] = culprits;
+    if (!first || !holdsUpCloudInit(plan, step)) continue;
+    if (certain.length === 0 && familyOf(plan, context) === 'debian') continue;
+    const outcome =
+      certain.length > 0
+        ? 'which waits for this command, so the boot hangs'
+        : 'which on some SUSE and CentOS images waits for this command, so the boot can hang';
+    yield {
+      at: effect.at,
+      severity: certain.length > 0 ? 'error' : 'info',
+      message: `${effect.unit} is ordered after ${first.after.value}, ${outcome}.`,
+      help: `Start it with --no-block, or take ${first.after.value} out of After=.`,
+      related: [{ at: first.after, message: 'The ordering is here.' }],
+      fixes: () => [
+        ...doNotBlock(plan, step),
+        ...(culprits.length === 1 ? [dropOrdering(first, orderings)] : []),
+      ],
+    };
+  }
+}
+
+function doNotBlock(plan: BootPlan, step: CommandStep): Fix[] {
+  const { command } = step;
+  const verb = command.args.find(({ value }) => value === 'enable' || STARTS.includes(value));
+  if (command.name !== 'systemctl' || !verb) return [];
+  const changes = [addArguments(command, verb, ['--no-block'])];
+  return [{ title: 'Add --no-block', safe: !workAfter(plan, step), changes }];
+}
+
+function dropOrdering({ after, line }: Ordering, all: readonly Ordering[]): Fix {
+  const isAlone = all.filter((other) => other.line === line).length === 1;
+  const name = after.value.replaceAll('.', '\\.');
+  const removed = isAlone ? line : line.find(new RegExp(`[ \\t]+${name}|${name}[ \\t]*`));
+  return {
+    title: `Remove the ordering after ${after.value}`,
+    safe: false,
+    changes: [removed && replaceText(removed, '')],
+  };
+}
