@@ -42,7 +42,7 @@ const workOf = memoize((plan: BootPlan): Step[] =>
     if (!isCommandStep(step)) return step.implicit === true;
     const { name, syntax } = step.command;
     const next = plan.steps[index + 1]?.command;
-    const isFollowedInto = next?.functionCall === step || next?.script.caller === step;
+    const isFollowedInto = next?.script.caller === step;
     const onlyLogs = syntax.inSubstitution || (name === 'tee' && step.command.pipedFrom?.name === 'echo');
     const reboots = step.effects.some(({ type }) => type === 'reboot');
     return name !== undefined && !IDLE.has(name) && !isFollowedInto && !onlyLogs && !reboots;

@@ -33,12 +33,10 @@ export function launchOf(command: Command, files: WrittenFiles): Launch | undefi
   if (!nameWord || command.syntax.keyword) return undefined;
   if (name === undefined) return { why: 'a command is only known later' };
   if (name === '.' || name === 'source') return sourced(command, files);
-  if (name === 'su' || name === 'runuser') {
-    const script =
-      new Arguments(args, ['-c', '-s', '--command', '--shell']).find('-c', '--command')?.value ??
-      command.stdin;
-    return script && { text: script, shell: 'bash', kind: 'inline' };
-  }
+  if (name === 'su' || name === 'runuser' || name === 'flock') return commandOption(command);
+  const [evaluated, ...more] = name === 'eval' ? args : [];
+  if (evaluated && more.length === 0)
+    return { text: evaluated.text, shell: command.script.shell, kind: 'sourced' };
   const shell = SHELLS.get(name);
   if (shell) return shellLaunch(command, shell, files);
   if (OPAQUE_PROGRAM.test(name)) return { why: `we do not follow what ${name} does` };
@@ -54,6 +52,14 @@ export function shebangOf(
   if (!line) return { shell: fallback, errexit: false };
   const shell = SHELLS.get(line[1] ?? '');
   return shell && { shell, errexit: /\s-[a-z]*e/.test(line[2] ?? '') };
+}
+
+/** `su` takes the account's shell, which is bash as a rule, and `flock` takes `/bin/sh`. */
+function commandOption({ name, args: words, stdin }: Command): Launch | undefined {
+  const args = new Arguments(words, ['-c', '-s', '--command', '--shell']);
+  const text = args.find('-c', '--command')?.value ?? stdin;
+  const isSh = name === 'flock' || /\b(?:da)?sh$/.test(args.find('-s', '--shell')?.value?.value ?? '');
+  return text && { text, shell: isSh ? 'sh' : 'bash', kind: 'inline' };
 }
 
 function unseen(path: string): Launch {

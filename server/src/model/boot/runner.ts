@@ -1,7 +1,6 @@
 import { LIMITS } from '../../facts/limits';
 import { parseShell } from '../../syntax/shell/parse';
-import type { SimpleCommand, Word } from '../../syntax/shell/types';
-import { reveal } from '../../text/holes';
+import type { SimpleCommand } from '../../syntax/shell/types';
 import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
 import type { CommandList } from './command-list';
@@ -11,9 +10,9 @@ import { pathTarget, placeOfCommand } from './commands/reader';
 import type { Effect } from './effects';
 import { launchOf, unitLaunch, type Launch } from './launches';
 import type { Recorder } from './recorder';
-import type { ShellState } from './shell-state';
+import { isAllArguments, type ShellState } from './shell-state';
 import type { Command, CommandStep, Script } from './step';
-import { programName, unwrap } from './wrappers';
+import { isOwnFunction, programName, unwrap } from './wrappers';
 
 /** Bounds on scripts and functions that call themselves, or each other many times over. */
 const DEEPEST_CALL = 16;
@@ -57,16 +56,32 @@ export class Runner {
   private run(script: Script, state: ShellState, depth: number): void {
     this.recorder.scripts.push(script);
     for (const [name, body] of script.syntax.functions) state.functions.set(name, body);
-    for (const syntax of script.syntax.commands)
-      this.execute(syntax, { script, state, functionCall: undefined, depth });
+    this.executeAll(script.syntax.commands, { script, state, functionCall: undefined, depth });
+  }
+
+  /** A `cd` in parentheses lasts only to their end. */
+  private executeAll(commands: readonly SimpleCommand[], frame: Frame): void {
+    const { state } = frame;
+    let outerDirectory = state.directory;
+    commands.forEach((syntax, index) => {
+      this.execute(syntax, frame);
+      const next = commands[index + 1];
+      if (!syntax.inSubshell) outerDirectory = state.directory;
+      else if (!next?.inSubshell || next.topStatement !== syntax.topStatement)
+        state.directory = outerDirectory;
+    });
   }
 
   private execute(syntax: SimpleCommand, frame: Frame): void {
     const { recorder } = this;
     const { state } = frame;
-    const command = this.commandOf(syntax, frame);
-    const at = placeOfCommand(command);
-    const body = state.functions.get(command.nameWord?.value ?? '');
+    const called = this.commandOf(syntax, frame);
+    const at = placeOfCommand(called);
+    // sudo, env and `command` start programs, and know nothing of functions.
+    const body = called.wrappers.every(isOwnFunction)
+      ? state.functions.get(called.nameWord?.value ?? '')
+      : undefined;
+    const command = body ? { ...called, name: undefined } : called;
     const effects: Effect[] = body ? [] : [...effectsOf(command, recorder), ...state.apply(command)];
     const launch = body ? undefined : (launchOf(command, recorder) ?? this.startedUnit(effects));
     if (launch && 'why' in launch) effects.push({ type: 'opaque', at, why: launch.why });
@@ -75,7 +90,7 @@ export class Runner {
     if (body && this.mayEnter(body, frame)) {
       const outer = state.positional;
       state.positional = command.args.length <= MOST_ARGUMENTS ? command.args : undefined;
-      for (const inner of body) this.execute(inner, { ...frame, functionCall: step, depth: frame.depth + 1 });
+      this.executeAll(body, { ...frame, functionCall: step, depth: frame.depth + 1 });
       state.positional = outer;
     } else if (launch && 'text' in launch && this.mayEnter(launch.text, frame) && this.fits(launch.text)) {
       const { text, shell, kind, errexit = false } = launch;
@@ -141,13 +156,11 @@ export class Runner {
 }
 
 /** The same command if no known variable is in it, so that guards and pipes still point at it. */
-function withVariables(syntax: SimpleCommand, { variables, positional }: ShellState): SimpleCommand {
-  const words = syntax.words.flatMap((word) =>
-    positional && isAllArguments(word) ? positional : word.resolve(variables),
-  );
+function withVariables(syntax: SimpleCommand, state: ShellState): SimpleCommand {
+  const words = syntax.words.flatMap((word) => state.expand(word));
   const redirects = syntax.redirects.map((redirect) => ({
     ...redirect,
-    target: redirect.target?.resolve(variables),
+    target: redirect.target?.resolve(state.variables),
   }));
   const isUnchanged =
     words.length === syntax.words.length &&
@@ -158,8 +171,4 @@ function withVariables(syntax: SimpleCommand, { variables, positional }: ShellSt
 
 function runsItsArguments(body: readonly SimpleCommand[] | undefined): boolean {
   return body?.some(({ words: [name] }) => name && isAllArguments(name)) ?? false;
-}
-
-function isAllArguments({ value, literal }: Word): boolean {
-  return literal === undefined && /^\$\{?[@*]\}?$/.test(reveal(value));
 }

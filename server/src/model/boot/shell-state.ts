@@ -1,5 +1,7 @@
 import { Arguments } from '../../syntax/shell/arguments';
 import type { SimpleCommand, Variables, Word } from '../../syntax/shell/types';
+import { splitWords } from '../../syntax/shell/word';
+import { reveal } from '../../text/holes';
 import { pathTarget } from './commands/reader';
 import type { Effect } from './effects';
 import type { Command } from './step';
@@ -14,13 +16,24 @@ export class ShellState {
   readonly functions = new Map<string, readonly SimpleCommand[]>();
   /** The arguments of the function that is running, while they are known. */
   positional: readonly Word[] | undefined;
-  private readonly values = new Map<string, string>();
+  private readonly values = new Map<string, Word>();
   private readonly exported = new Set<string>();
+  /** `set -a` is in force. */
+  private exportsAll = false;
 
   constructor(public errexit = false) {}
 
   readonly variables: Variables = (name) =>
-    /^[1-9]$/.test(name) ? asOneWord(this.positional?.[Number(name) - 1]) : this.values.get(name);
+    asOneWord(/^[1-9]$/.test(name) ? this.positional?.[Number(name) - 1] : this.values.get(name));
+
+  /** What the program receives for a word: `"$@"` and a variable without quotes can each give several. */
+  expand(word: Word): readonly Word[] {
+    if (word.literal !== undefined) return [word];
+    if (this.positional && isAllArguments(word)) return this.positional;
+    const [, bare, braced] = /^\$(?:(\w+)|\{(\w+)\})$/.exec(word.source.value) ?? [];
+    const value = this.values.get(bare ?? braced ?? '');
+    return value && /\s/.test(value.value) ? splitWords(value) : [word.resolve(this.variables)];
+  }
 
   /** The state of a shell that this one starts. */
   child(errexit: boolean): ShellState {
@@ -47,8 +60,10 @@ export class ShellState {
 
   private setOptions(words: readonly string[]): void {
     words.forEach((word, index) => {
-      const namesErrexit = /^[-+][a-z]*o$/.test(word) && words[index + 1] === 'errexit';
-      if (namesErrexit || /^[-+][a-zA-Z]*e/.test(word)) this.errexit = word.startsWith('-');
+      const letters = /^[-+]([a-zA-Z]+)$/.exec(word)?.[1] ?? '';
+      const named = letters.endsWith('o') ? words[index + 1] : undefined;
+      if (named === 'errexit' || letters.includes('e')) this.errexit = word.startsWith('-');
+      if (named === 'allexport' || letters.includes('a')) this.exportsAll = word.startsWith('-');
     });
   }
 
@@ -69,10 +84,9 @@ export class ShellState {
     const effects: Effect[] = [];
     for (const assignment of syntax.assignments) {
       const value = assignment.value?.resolve(this.variables);
-      const known = asOneWord(value);
-      if (known !== undefined && !mayNotRun) this.values.set(assignment.name, known);
+      if (value && value.value.length <= LONGEST_VALUE && !mayNotRun) this.values.set(assignment.name, value);
       else this.values.delete(assignment.name);
-      if (exports) this.exported.add(assignment.name);
+      if (exports || this.exportsAll) this.exported.add(assignment.name);
       const exported = this.exported.has(assignment.name);
       effects.push({ type: 'variable', at: assignment.at, name: assignment.name, value, exported });
     }
@@ -84,6 +98,10 @@ export class ShellState {
     }
     return effects;
   }
+}
+
+export function isAllArguments({ value, literal }: Word): boolean {
+  return literal === undefined && /^\$\{?[@*]\}?$/.test(reveal(value));
 }
 
 function asOneWord(word: Word | undefined): string | undefined {

@@ -36,7 +36,7 @@ export interface Wrapper {
 
 /** A simple command with `sudo`, `env` and the like peeled off, and literal variables filled in. */
 export interface Command {
-  /** The program without its directory; absent if unknown, and for a line that only assigns or redirects. */
+  /** The program without its directory; absent if unknown, for a function, and for a line with no command. */
   readonly name: string | undefined;
   readonly nameWord: Word | undefined;
   readonly args: readonly Word[];

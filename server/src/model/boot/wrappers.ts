@@ -71,6 +71,8 @@ function wrappedBy(name: string, args: readonly Word[]): readonly Word[] {
   if (!wrapper) return [];
   const parsed = new Arguments(args, wrapper.valued, true);
   const onlyLooksUp = name === 'command' && parsed.has('-v', '-V');
-  const runsShell = name === 'runuser' && !parsed.has('-u', '--user');
+  const runsShell =
+    (name === 'runuser' && !parsed.has('-u', '--user')) ||
+    (name === 'flock' && parsed.operands[1]?.value === '-c');
   return onlyLooksUp || runsShell ? [] : parsed.operands.slice(wrapper.operands ?? 0);
 }

@@ -90,7 +90,7 @@ function finding(construct: Bashism, script: Script, isDebian: boolean): Finding
 function subjectOf(script: Script): string {
   if (script.list) return script.list.key;
   if (lacksShebang(script)) return 'a script with no shebang';
-  return script.kind === 'inline' ? 'this code' : 'this script';
+  return script.kind === 'inline' || script.kind === 'sourced' ? 'this code' : 'this script';
 }
 
 function addShebang({ syntax }: Script): Fix {

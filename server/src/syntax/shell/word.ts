@@ -130,6 +130,13 @@ export class ShellWord implements Word {
   }
 }
 
+/** The words that a variable with this value gives where it is used without quotes. */
+export function splitWords({ text }: Word): Word[] {
+  return [...text.value.matchAll(/\S+/g)].map(
+    ({ index, 0: field }) => new ShellWord(text, { pos: index, end: index + field.length }, 'quoted-heredoc'),
+  );
+}
+
 function expand(part: WordPart, variables: Variables): string {
   const name = /^\$(?:(\w+)|\{(\w+)\})$/.exec(part.text);
   return variables(name?.[1] ?? name?.[2] ?? '') ?? conceal(part.text);

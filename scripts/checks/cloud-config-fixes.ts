@@ -1,0 +1,123 @@
+// No fix of any rule may add an error to a plain cloud-config: not under the real `cloud-init schema`, and not to
+// its commands under `dash -n` or `bash -n`.
+import assert from 'node:assert/strict';
+import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
+import { join, relative } from 'node:path';
+import { RULES } from '../../server/src/rules/index';
+import { exampleFiles } from '../../server/src/rules/rule';
+import { readFixtures } from '../../test/support/fixtures';
+import { applyFix, lintFiles, type Files } from '../../test/support/memory';
+import { run } from '../lib/run.mjs';
+import { installDebianPackages, offline, toolFolder } from '../lib/tools.mjs';
+
+const CASES = join(__dirname, '../../../shared/cases');
+const LIBRARIES = ['yaml', 'jsonschema', 'requests', 'configobj', 'jsonpatch'].map(
+  (name) => `python3-${name}`,
+);
+const TEMPLATE_NAME = /\.(?:tftpl|tpl|tmpl|j2)\b|templates\//;
+
+interface Rewrite {
+  title: string;
+  before: string;
+  after: string;
+}
+
+interface ReportedError {
+  name: string;
+  message: string;
+}
+
+/** The package is unpacked and never installed, since installing it would enable cloud-init on this machine. */
+function cloudInitModules() {
+  const folder = toolFolder('cloud-init');
+  const modules = join(folder, 'usr/lib/python3/dist-packages');
+  installDebianPackages(['dash', ...LIBRARIES]);
+  if (existsSync(modules)) return modules;
+  mkdirSync(folder, { recursive: true });
+  run('apt-get', ['update', '-qq'], { allowedStatuses: [0, 100] });
+  run('apt-get', ['download', '-qq', 'cloud-init'], { cwd: folder });
+  const archive = readdirSync(folder).find((name) => name.endsWith('.deb'));
+  run('dpkg', ['--extract', archive, '.'], { cwd: folder });
+  return modules;
+}
+
+/** One Python process judges them all. */
+function errorsOf(texts: string[]): Map<string, ReportedError[]> {
+  const distinct = [...new Set(texts)];
+  const { stdout } = run(...offline('/usr/bin/python3', ['scripts/lib/cloud_config_errors.py']), {
+    env: { ...process.env, PYTHONPATH: cloudInitModules() },
+    input: JSON.stringify(distinct),
+    stdio: 'pipe',
+    maxBuffer: 2 ** 28,
+  });
+  return new Map(JSON.parse(stdout).map((errors, index) => [distinct[index], errors]));
+}
+
+function addedErrors(before: ReportedError[], after: ReportedError[]) {
+  const count = (errors: ReportedError[], name: string) =>
+    errors.filter((error) => error.name === name).length;
+  return after.filter(({ name }) => count(after, name) > count(before, name));
+}
+
+function readFolder(folder: string): Files {
+  const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => join(entry.parentPath, entry.name));
+  return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, 'utf8')]));
+}
+
+function* workspaces(): Iterable<[string, Files]> {
+  for (const { topic, cases } of readFixtures())
+    for (const { name, files } of cases) yield [`${topic}: ${name}`, files];
+  for (const { id, docs } of RULES) yield [`the example of ${id}`, exampleFiles(docs.bad)];
+  if (!existsSync(CASES)) return;
+  for (const path of readdirSync(CASES, { recursive: true, encoding: 'utf8' })) {
+    if (/\/(?:bad|good(?:-\d+)?)$/.test(path)) yield [path, readFolder(join(CASES, path))];
+  }
+}
+
+function* rewrites(): Iterable<Rewrite> {
+  for (const [origin, files] of workspaces()) {
+    for (const problem of lintFiles(files)) {
+      for (const fix of problem.fixes()) {
+        for (const [name, after] of Object.entries(applyFix(files, fix))) {
+          if (after === files[name] || !after.startsWith('#cloud-config') || TEMPLATE_NAME.test(name))
+            continue;
+          // Without its header the validator would not look at the rest of the original.
+          const before = `#cloud-config\n${files[name].replace(/^\ufeff/, '')}`;
+          yield { title: `${origin}: ${problem.rule}, "${fix.title}"`, before, after };
+        }
+      }
+    }
+  }
+}
+
+const PROBES = {
+  '#cloud-config\npackages: [jq]\nruncmd: [echo]\n': [],
+  // Without its jsonschema library, cloud-init calls every file valid.
+  '#cloud-config\npackages: true\n': ['packages'],
+  '#cloud-config\nruncmd: [cat <<< text]\n': ['runcmd under dash'],
+};
+
+const all = [...rewrites()];
+const errors = errorsOf([...Object.keys(PROBES), ...all.flatMap(({ before, after }) => [before, after])]);
+for (const [probe, expected] of Object.entries(PROBES)) {
+  const names = errors.get(probe).map(({ name }) => name);
+  assert.deepEqual(names, expected, `The validators misjudge:\n${probe}`);
+}
+
+// A file that was not YAML has no errors to compare with.
+const comparable = all.filter(({ before }) => !errors.get(before).some(({ name }) => name === 'format'));
+assert.ok(comparable.length > 0, 'No fix was checked.');
+let harmful = 0;
+for (const { title, before, after } of comparable) {
+  const added = addedErrors(errors.get(before), errors.get(after));
+  if (added.length === 0) continue;
+  harmful++;
+  console.error([title, ...added.map(({ name, message }) => `  ${name}: ${message.trim()}`)].join('\n'));
+}
+console.log(
+  `${comparable.length} fixes to cloud-configs checked, of which ${harmful} add an error. ` +
+    `${all.length - comparable.length} more are to files that the validator could not read before.`,
+);
+process.exitCode = harmful === 0 ? 0 : 1;
