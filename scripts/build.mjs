@@ -7,6 +7,8 @@ const entryPoints = {
   cli: 'server/src/main.ts',
   linter: 'server/src/cli/linter-commands.ts',
   explainer: 'server/src/cli/explain.ts',
+  server: 'server/src/lsp/main.ts',
+  'log-reader': 'server/src/lsp/log-reader.ts',
   client: 'client/src/extension.ts',
 };
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env node
 import { closest } from 'fastest-levenshtein';
 import { version } from '../../package.json';
+import { readArguments } from './cli/arguments';
 import { HELP, USAGE } from './cli/help';
 import { EXIT, tell } from './cli/terminal';
 import { reasonOf } from './host/errors';
@@ -8,12 +9,21 @@ import { reasonOf } from './host/errors';
 type Command = (args: string[]) => number | Promise<number>;
 
 /** Each `import()` is a bundle of its own, so that a command loads only what it uses. */
-const COMMANDS: Partial<Record<keyof typeof USAGE, () => Promise<Command>>> = {
+const COMMANDS: Record<keyof typeof USAGE, () => Command | Promise<Command>> = {
   lint: async () => (await import('./cli/linter-commands')).lint,
   explain: async () => (await import('./cli/explain')).explain,
   plan: async () => (await import('./cli/linter-commands')).plan,
   rules: async () => (await import('./cli/linter-commands')).rules,
+  lsp: () => lsp,
 };
+
+async function lsp(args: string[]): Promise<number> {
+  // Editors' client libraries add these two.
+  const options = { stdio: { type: 'boolean' }, clientProcessId: { type: 'string' } } as const;
+  if (readArguments(args, options).positionals.length > 0) throw new Error('lsp takes no file.');
+  await import('./lsp/main');
+  return EXIT.done;
+}
 
 function isCommand(name: string): name is keyof typeof USAGE {
   return Object.hasOwn(COMMANDS, name);
@@ -36,7 +46,7 @@ async function run([name, ...args]: string[]): Promise<number> {
     throw new Error(`unknown command "${name}". The nearest is "${nearest}"; see bringup --help.`);
   }
   if (args.includes('--help') || args.includes('-h')) return print(USAGE[name]);
-  const command = await COMMANDS[name]!();
+  const command = await COMMANDS[name]();
   return command(args);
 }
 

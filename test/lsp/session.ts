@@ -147,6 +147,12 @@ export class Session {
     this.reportChange(name, name in this.files ? FileChangeType.Changed : FileChangeType.Created);
   }
 
+  /** As when a folder is moved: only the folder itself is reported. */
+  moveIn(folder: string, files: Record<string, string>) {
+    for (const [name, text] of Object.entries(files)) this.writeQuietly(join(folder, name), text);
+    this.reportChange(folder, FileChangeType.Created);
+  }
+
   remove(name: string) {
     rmSync(join(this.root, name), { recursive: true });
     this.reportChange(name, FileChangeType.Deleted);

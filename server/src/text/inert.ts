@@ -22,6 +22,14 @@ export function markdownText(text: string): string {
     .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
 }
 
+/** Keeps the code spans of our prose, and escapes all else. */
+export function markdownProse(text: string): string {
+  return text
+    .split(/`([^`]+)`/)
+    .map((part, index) => (index % 2 === 1 ? markdownCode(part) : part.replace(/\S(?:.*\S)?/s, markdownText)))
+    .join('');
+}
+
 /** A Markdown code span that `text` cannot close. Not for table cells, which a `|` ends even in code. */
 export function markdownCode(text: string): string {
   const content = terminalText(text);

@@ -1,5 +1,5 @@
 import type { Evidence, Explanation, WorkspaceLocation } from '../../logs/explanation';
-import { markdownCode, markdownCodeBlock, markdownLink, markdownText } from '../../text/inert';
+import { markdownCode, markdownCodeBlock, markdownLink, markdownProse, markdownText } from '../../text/inert';
 import { outline, placeOf, repeatsOf, type Block, type Item } from './explanation-outline';
 
 /** Where links lead. Without a target, a place is named and not linked, as in a ticket. */
@@ -13,23 +13,23 @@ export function explanationMarkdown(explanation: Explanation, links: Explanation
     linked(placeOf(evidence, explanation), links.evidence?.(evidence)) + repeatsOf(evidence);
 
   function item({ text, evidence }: Item): string {
-    if (!evidence) return `- ${prose(text)}`;
+    if (!evidence) return `- ${markdownProse(text)}`;
     // Two trailing spaces break the line.
-    return `- ${prose(text)}  \n  ${place(evidence)}: ${markdownCode(evidence.text)}`;
+    return `- ${markdownProse(text)}  \n  ${place(evidence)}: ${markdownCode(evidence.text)}`;
   }
 
   function location(one: WorkspaceLocation): string {
-    return `- ${linked(`${one.path}:${one.range.start.line}`, links.location?.(one))}: ${prose(one.message)}`;
+    return `- ${linked(`${one.path}:${one.range.start.line}`, links.location?.(one))}: ${markdownProse(one.message)}`;
   }
 
   function render(block: Block): string {
     switch (block.kind) {
       case 'title':
-        return `# ${prose(block.text)}`;
+        return `# ${markdownProse(block.text)}`;
       case 'heading':
-        return `## ${prose(block.text)}`;
+        return `## ${markdownProse(block.text)}`;
       case 'paragraph':
-        return prose(block.text);
+        return markdownProse(block.text);
       case 'list':
         return block.items.map(item).join('\n');
       case 'evidence':
@@ -46,12 +46,4 @@ export function explanationMarkdown(explanation: Explanation, links: Explanation
 
 function linked(label: string, target: string | undefined): string {
   return target === undefined ? markdownText(label) : markdownLink(label, target);
-}
-
-/** Keeps the code spans of our prose, and escapes all else. */
-function prose(text: string): string {
-  return text
-    .split(/`([^`]+)`/)
-    .map((part, index) => (index % 2 === 1 ? markdownCode(part) : part.replace(/\S(?:.*\S)?/s, markdownText)))
-    .join('');
 }

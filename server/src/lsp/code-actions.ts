@@ -1,0 +1,85 @@
+import {
+  CodeActionKind,
+  type CodeAction,
+  type CodeActionParams,
+  type Range,
+  type WorkspaceEdit,
+} from 'vscode-languageserver/node';
+import { editsOf, fixAll } from '../engine/fix-all';
+import type { Problem } from '../engine/problem';
+import { groupBy } from '../text/collections';
+import type { SourceEdit } from '../text/edits';
+import { diagnosticOf } from './diagnostics';
+import type { FileView } from './file-view';
+import { FIX_ALL_KIND, SOURCE } from './protocol';
+
+/** Its fix is a migration, which people also look for under Refactor. */
+const MIGRATION_RULE = 'karpenter/old-api-version';
+/** A selection can cover thousands of findings, and no menu can. */
+const MOST_PROBLEMS = 20;
+
+type Action = Omit<CodeAction, 'edit'> & { readonly edits: readonly SourceEdit[] };
+
+/** With `versioned`, an edit names the version that it was made for, so that the editor refuses a stale one. */
+export function codeActions(file: FileView, params: CodeActionParams, versioned: boolean): CodeAction[] {
+  const { only } = params.context;
+  const isAskedFor = (kind: string): boolean =>
+    only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? false;
+  const fixable = !only || isAskedFor(CodeActionKind.QuickFix) ? problemsAt(file, params) : [];
+  const actions = [
+    ...fixable.flatMap((problem) => quickFixes(file, problem)),
+    ...fixable.flatMap((problem) => suppressions(file, problem)),
+    ...(!only || isAskedFor(CodeActionKind.RefactorRewrite) ? migrations(file, params.range, fixable) : []),
+    ...(isAskedFor(FIX_ALL_KIND) ? safeFixes(file) : []),
+  ];
+  return actions.map(({ edits, ...action }) => ({ ...action, edit: workspaceEdit(file, edits, versioned) }));
+}
+
+/** Some editors pass the cursor, and beside it the diagnostics of its whole line. */
+function problemsAt(file: FileView, { range, context }: CodeActionParams): Problem[] {
+  const start = file.offsetAt(range.start);
+  const end = file.offsetAt(range.end);
+  const ours = context.diagnostics.filter(({ source }) => source === SOURCE);
+  const named = new Set(ours.map((diagnostic) => file.offsetAt(diagnostic.range.start)));
+  return file.problems
+    .filter(({ span }) => (span.start <= end && start <= span.end) || named.has(span.start))
+    .slice(0, MOST_PROBLEMS);
+}
+
+function quickFixes(file: FileView, problem: Problem): Action[] {
+  const common = { kind: CodeActionKind.QuickFix, diagnostics: [diagnosticOf(file, problem)] };
+  return problem
+    .fixes()
+    .map(({ title, edits }, index) => ({ ...common, title, edits, isPreferred: index === 0 }));
+}
+
+function suppressions(file: FileView, problem: Problem): Action[] {
+  const common = { kind: CodeActionKind.QuickFix, diagnostics: [diagnosticOf(file, problem)] };
+  return file.linter.ignoreFixes(problem).map(({ title, edits }) => ({ ...common, title, edits }));
+}
+
+/** Offered anywhere in the object's YAML document, also when the finding is ignored. */
+function migrations(file: FileView, range: Range, alreadyOffered: readonly Problem[]): Action[] {
+  const cursor = file.offsetAt(range.start);
+  const isInSameDocument = ({ span: { start } }: Problem): boolean =>
+    !file.content.slice(Math.min(start, cursor), Math.max(start, cursor)).includes('\n---');
+  return [...file.problems, ...(file.report()?.ignored ?? [])]
+    .filter((problem) => problem.rule === MIGRATION_RULE && !alreadyOffered.includes(problem))
+    .filter(isInSameDocument)
+    .flatMap((problem) => problem.fixes())
+    .map(({ title, edits }) => ({ kind: CodeActionKind.RefactorRewrite, title, edits }));
+}
+
+function safeFixes({ linter, path }: FileView): Action[] {
+  const edits = fixAll(linter, [path], { unsafe: false }).flatMap(editsOf);
+  return edits.length > 0 ? [{ kind: FIX_ALL_KIND, title: 'Fix all safe Bringup problems', edits }] : [];
+}
+
+function workspaceEdit(file: FileView, edits: readonly SourceEdit[], versioned: boolean): WorkspaceEdit {
+  const changes = [...groupBy(edits, (edit) => edit.file)].map(([path, inFile]) => ({
+    textDocument: file.identify(path),
+    edits: inFile.map((edit) => ({ range: file.rangeOf(edit), newText: edit.text })),
+  }));
+  if (versioned) return { documentChanges: changes };
+  return { changes: Object.fromEntries(changes.map((change) => [change.textDocument.uri, change.edits])) };
+}

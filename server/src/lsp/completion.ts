@@ -1,0 +1,28 @@
+import {
+  CompletionItemKind,
+  MarkupKind,
+  type CompletionItem,
+  type Position,
+} from 'vscode-languageserver/node';
+import { completions } from '../engine/assist/completion';
+import { configCompletions } from '../engine/config/completion';
+import type { FileView } from './file-view';
+
+const KINDS = { key: CompletionItemKind.Property, value: CompletionItemKind.Value };
+
+export function completion(file: FileView, position: Position): CompletionItem[] {
+  const { linter, path } = file;
+  const offset = file.offsetAt(position);
+  const found = linter.configuration.isConfigFile(path)
+    ? configCompletions(file.content, offset)
+    : completions(linter, path, offset);
+  return found.map(({ kind, label, insert, start, end, detail, markdown }) => ({
+    label,
+    kind: KINDS[kind],
+    detail,
+    documentation: markdown && { kind: MarkupKind.Markdown, value: markdown },
+    // The editor matches what is typed, an opening quote too, against this.
+    filterText: /^["']/.test(file.content.slice(start, end)) ? insert : undefined,
+    textEdit: { range: file.rangeOf({ file: path, start, end }), newText: insert },
+  }));
+}

@@ -1,0 +1,49 @@
+import { DiagnosticSeverity, type Diagnostic } from 'vscode-languageserver/node';
+import type { Problem } from '../engine/problem';
+import type { FileView } from './file-view';
+import { SOURCE } from './protocol';
+
+const MOST_DIAGNOSTICS = 1000;
+
+const SEVERITIES = {
+  error: DiagnosticSeverity.Error,
+  warning: DiagnosticSeverity.Warning,
+  info: DiagnosticSeverity.Information,
+};
+
+/** Of too many findings the most severe are kept, and a last diagnostic counts the rest. */
+export function diagnosticsOf(file: FileView): Diagnostic[] {
+  const { problems } = file;
+  const ranked =
+    problems.length > MOST_DIAGNOSTICS
+      ? problems.toSorted((a, b) => SEVERITIES[a.severity] - SEVERITIES[b.severity])
+      : problems;
+  const diagnostics = ranked.slice(0, MOST_DIAGNOSTICS).map((problem) => diagnosticOf(file, problem));
+  const firstHidden = ranked[MOST_DIAGNOSTICS];
+  if (firstHidden) {
+    diagnostics.push({
+      source: SOURCE,
+      severity: DiagnosticSeverity.Information,
+      range: file.rangeOf(firstHidden.span),
+      message: `Only ${MOST_DIAGNOSTICS} of this file's ${problems.length} findings are shown. "bringup lint" lists them all.`,
+    });
+  }
+  return diagnostics;
+}
+
+export function diagnosticOf(
+  file: FileView,
+  { rule, severity, span, message, related }: Problem,
+): Diagnostic {
+  return {
+    source: SOURCE,
+    code: rule,
+    severity: SEVERITIES[severity],
+    range: file.rangeOf(span),
+    message,
+    relatedInformation: related.map((other) => ({
+      location: file.locationOf(other.span),
+      message: other.message,
+    })),
+  };
+}

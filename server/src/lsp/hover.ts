@@ -1,0 +1,34 @@
+import { MarkupKind, type Hover, type Position } from 'vscode-languageserver/node';
+import { keyHover } from '../engine/assist/hover';
+import type { Problem } from '../engine/problem';
+import { ALL_RULES } from '../engine/rule-list';
+import { markdownLink, markdownProse } from '../text/inert';
+import type { FileView } from './file-view';
+import { linkToRule } from './uris';
+
+/** Inside encoded content, all findings share one place. */
+const MOST_PROBLEMS = 5;
+
+/** The editor shows a finding's message itself, so this adds the remedy and the reason. */
+export function hover(file: FileView, position: Position, ruleLinks: boolean): Hover | undefined {
+  const offset = file.offsetAt(position);
+  const problems = file.problems.filter(({ span }) => span.start <= offset && offset <= span.end);
+  const key = keyHover(file.linter, file.path, offset);
+  const parts = [
+    ...problems
+      .slice(0, MOST_PROBLEMS)
+      .map((problem) => ({ span: problem.span, markdown: explain(problem, ruleLinks) })),
+    ...(key ? [key] : []),
+  ];
+  const [first] = parts;
+  const value = [...new Set(parts.map(({ markdown }) => markdown))].join('\n\n---\n\n');
+  return first && { range: file.rangeOf(first.span), contents: { kind: MarkupKind.Markdown, value } };
+}
+
+function explain({ rule, help }: Problem, ruleLinks: boolean): string {
+  const why = ALL_RULES.find(({ id }) => id === rule)?.docs.why;
+  const more = ruleLinks
+    ? markdownLink('Rule documentation', linkToRule(rule))
+    : `See \`bringup rules ${rule}\`.`;
+  return [`**What to do:** ${markdownProse(help)}`, why, more].join('\n\n');
+}

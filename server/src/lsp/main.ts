@@ -1,0 +1,6 @@
+// Loading this module starts the language server.
+import { createConnection } from 'vscode-languageserver/node';
+import { serve } from './serve';
+
+const overIpc = process.argv.includes('--node-ipc');
+serve(overIpc ? createConnection() : createConnection(process.stdin, process.stdout));

@@ -1,0 +1,106 @@
+import {
+  CodeActionKind,
+  DidChangeConfigurationNotification,
+  DidChangeWatchedFilesNotification,
+  TextDocumentSyncKind,
+  type CancellationToken,
+  type ClientCapabilities,
+  type Connection,
+  type InitializeParams,
+  type ServerCapabilities,
+} from 'vscode-languageserver/node';
+import { version } from '../../../package.json';
+import { definitionsAt } from '../engine/definition';
+import { codeActions } from './code-actions';
+import { completion } from './completion';
+import { hover } from './hover';
+import { lintWorkspace } from './lint-workspace';
+import { explainLog } from './log-page';
+import { bootOrderPage, rulePage, ruleSummaries } from './pages';
+import { Project } from './project';
+import { FIX_ALL_KIND, type Requests } from './protocol';
+import { Publisher } from './publisher';
+import { Setup } from './setup';
+
+const CAPABILITIES: ServerCapabilities = {
+  textDocumentSync: { openClose: true, change: TextDocumentSyncKind.Incremental },
+  codeActionProvider: {
+    codeActionKinds: [CodeActionKind.QuickFix, CodeActionKind.RefactorRewrite, FIX_ALL_KIND],
+  },
+  completionProvider: {},
+  definitionProvider: true,
+  hoverProvider: true,
+  workspace: { workspaceFolders: { supported: true, changeNotifications: true } },
+};
+
+export function serve(connection: Connection): void {
+  connection.onInitialize((params) => {
+    const project = new Project(connection);
+    const publisher = new Publisher(connection, project);
+    const setup = new Setup(connection, params, project);
+    connection.onInitialized(() => {
+      setup.start();
+      subscribe(connection, params.capabilities);
+    });
+    answerEditing(connection, params, project, publisher);
+    answerCommands(connection, project, publisher);
+    return { capabilities: CAPABILITIES, serverInfo: { name: 'bringup', version } };
+  });
+  connection.listen();
+}
+
+function subscribe({ client }: Connection, { workspace }: ClientCapabilities): void {
+  if (workspace?.didChangeWatchedFiles?.dynamicRegistration) {
+    void client.register(DidChangeWatchedFilesNotification.type, { watchers: [{ globPattern: '**/*' }] });
+  }
+  if (workspace?.didChangeConfiguration?.dynamicRegistration) {
+    void client.register(DidChangeConfigurationNotification.type, { section: 'bringup' });
+  }
+}
+
+function answerEditing(
+  connection: Connection,
+  client: InitializeParams,
+  project: Project,
+  publisher: Publisher,
+): void {
+  const versioned = client.capabilities.workspace?.workspaceEdit?.documentChanges === true;
+  const { ruleLinks = false } = (client.initializationOptions ?? {}) as { ruleLinks?: boolean };
+
+  connection.onCodeAction(async (params) =>
+    codeActions(await project.view(params.textDocument.uri), params, versioned),
+  );
+  connection.onCompletion(async ({ textDocument, position }) =>
+    completion(await project.view(textDocument.uri), position),
+  );
+  connection.onHover(async ({ textDocument, position }) =>
+    hover(await project.view(textDocument.uri), position, ruleLinks),
+  );
+  connection.onDefinition(async ({ textDocument, position }) => {
+    await publisher.indexWorkspace();
+    const file = await project.view(textDocument.uri);
+    return definitionsAt(file.linter, file.path, file.offsetAt(position)).map((span) =>
+      file.locationOf(span),
+    );
+  });
+}
+
+function answerCommands(connection: Connection, project: Project, publisher: Publisher): void {
+  function answer<Method extends keyof Requests>(
+    method: Method,
+    handler: (
+      params: Requests[Method]['params'],
+      token: CancellationToken,
+    ) => Requests[Method]['result'] | Promise<Requests[Method]['result']>,
+  ): void {
+    connection.onRequest<unknown, unknown>(method, handler);
+  }
+
+  answer('bringup/explain', (params) => explainLog(project, publisher, params));
+  answer('bringup/bootOrder', async ({ uri }) => bootOrderPage(await project.view(uri)));
+  answer('bringup/rules', ruleSummaries);
+  answer('bringup/ruleDocumentation', ({ id }) => rulePage(id));
+  answer('bringup/lintWorkspace', (params, token) =>
+    lintWorkspace(project, publisher, connection.window.attachWorkDoneProgress(params.workDoneToken), token),
+  );
+}
