@@ -1,8 +1,11 @@
 import { aptRules } from './apt/index';
+import { capiRules } from './capi/index';
 import { cloudInitRules } from './cloud-init/index';
 import { fileRules } from './file/index';
 import { yamlRules } from './yaml/index';
 import { karpenterRules } from './karpenter/index';
+import { kubeadmRules } from './kubeadm/index';
+import { nodeRules } from './node/index';
 import type { Rule } from './rule';
 import { schemaRules } from './schema/index';
 import { shellRules } from './shell/index';
@@ -13,6 +16,9 @@ export const RULES: readonly Rule[] = [
   ...cloudInitRules,
   ...shellRules,
   ...aptRules,
+  ...kubeadmRules,
+  ...nodeRules,
+  ...capiRules,
   ...karpenterRules,
   ...schemaRules,
 ];

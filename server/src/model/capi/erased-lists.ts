@@ -1,6 +1,7 @@
 /** What a ClusterClass operation on a whole list takes away. */
+import { applyOperation, nodeAtPointer, unknownValue } from '../../syntax/yaml/compose';
 import type { Node } from '../../syntax/yaml/nodes';
-import { entriesOf, get, isNull, isUnknown, itemsOf } from '../../syntax/yaml/read';
+import { entriesOf, get, isNull, itemsOf, nameAt, placeOf } from '../../syntax/yaml/read';
 import type { AppliedPatch } from './class-patches';
 
 /** The items, of a list or of the lists in `diskSetup`, that stood at the path and are not in the new value. */
@@ -12,9 +13,33 @@ function missingFrom(value: Node | undefined, old: Node | undefined): Node[] {
   if (old?.kind === 'mapping')
     return entriesOf(old).flatMap((entry) => missingFrom(get(value, entry.name), entry.value));
   const kept = new Set(itemsOf(value).map(fingerprint));
-  // An item without a parent stands for what a template that is out of sight may hold.
-  const isReal = (item: Node): boolean => !isNull(item) && !(isUnknown(item) && item.parent === undefined);
-  return itemsOf(old).filter((item) => isReal(item) && !kept.has(fingerprint(item)));
+  return itemsOf(old).filter(
+    (item) => !isNull(item) && !standsForUnseen(item) && !kept.has(fingerprint(item)),
+  );
+}
+
+/** An append to a list that is out of sight leaves an unknown item for the rest of it, placed at its path. */
+function standsForUnseen(item: Node): boolean {
+  return (
+    item.kind === 'scalar' && item.value === unknownValue(item).value && /^["']?\//.test(placeOf(item).value)
+  );
+}
+
+/** The operation as it acts when the patches that hang on the same variable, likely its alternatives, are off. */
+export function withoutAlternatives(applied: AppliedPatch, patches: readonly AppliedPatch[]): AppliedPatch {
+  const own = variablesOf(applied);
+  const earlier = patches.slice(0, patches.indexOf(applied));
+  const kept = earlier.filter(
+    (other) => other.patch === applied.patch || !variablesOf(other).some((name) => own.includes(name)),
+  );
+  const [first] = earlier;
+  if (!first || kept.length === earlier.length) return applied;
+  const before = kept.map(({ operation }) => operation).reduce(applyOperation, first.before);
+  return { ...applied, before, replaced: nodeAtPointer(before, applied.operation.path) };
+}
+
+function variablesOf({ enabledIf }: AppliedPatch): string[] {
+  return nameAt(enabledIf)?.match(/(?<![\w.])\.(?:builtin[\w.]+|\w+)/g) ?? [];
 }
 
 /** Equal for nodes that hold the same data, whatever their style and the order of their keys. */

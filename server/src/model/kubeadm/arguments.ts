@@ -1,12 +1,11 @@
 /** The command-line arguments that the components get, however they are written. */
+import type { Component } from '../../facts/kubernetes/components';
 import type { Entry, Node } from '../../syntax/yaml/nodes';
 import { entriesOf, entryOf, get, itemsOf, placeOf, scalarAt } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';
 import type { Text } from '../../text/text';
 import type { BootPlan } from '../boot/plan';
 import type { Section, SectionKind } from './sections';
-
-export type Component = 'kubelet' | 'apiServer' | 'controllerManager' | 'scheduler' | 'etcd';
 
 /** One `extraArgs`, `kubeletExtraArgs` or KubeOne `flags`, in whichever shape it has. */
 export interface ArgumentBlock {
@@ -77,7 +76,8 @@ export function argumentsIn(block: ArgumentBlock): ComponentArgument[] {
 /** `/etc/default/kubelet`, `/etc/sysconfig/kubelet`, and the kubelet's unit with its drop-ins. */
 const KUBELET_ENVIRONMENT = /\/kubelet(?:\.env|\.service(?:\.d\/[^/]+)?)?$/;
 const EXTRA_ARGS_LINE = /^[^#\n]*?KUBELET_EXTRA_ARGS=((?:\\\n|.)*)/gm;
-const FLAG = /(?<![^\s"'])--([\w-]+)(?:(?:=["']?|[ \t]+(?=[^\s\\-]))([^\s"']*))?/dg;
+/** `--name`, `--name=value` or `--name value`. The value may have quotes of its own. */
+const FLAG = /(?<![^\s"'])--([\w-]+)(?:(?:=|[ \t]+(?=[^\s\\"'-]))(?:(["'])([^\s"']+)\2|([^\s"']*)))?/dg;
 
 /** What the plan puts into `KUBELET_EXTRA_ARGS`, by writing the kubelet's environment or by editing it. */
 export function kubeletEnvironmentArguments(plan: BootPlan): ComponentArgument[] {
@@ -105,12 +105,15 @@ function extraArgsLines(content: Text): Text[] {
 }
 
 function flagsIn(line: Text): ComponentArgument[] {
-  return [...line.value.matchAll(FLAG)].map(({ index: from, 0: words, 1: name = '', indices }) => ({
-    component: 'kubelet',
-    name,
-    at: line.slice(from, from + `--${name}`.length),
-    value: indices?.[2] && line.slice(...indices[2]),
-    valueNode: undefined,
-    written: { as: 'words', line, from, to: from + words.length },
-  }));
+  return [...line.value.matchAll(FLAG)].map(({ index: from, 0: words, 1: name = '', indices }) => {
+    const value = indices?.[3] ?? indices?.[4];
+    return {
+      component: 'kubelet',
+      name,
+      at: line.slice(from, from + `--${name}`.length),
+      value: value && line.slice(...value),
+      valueNode: undefined,
+      written: { as: 'words', line, from, to: from + words.length },
+    };
+  });
 }

@@ -1,4 +1,5 @@
 /** One view of kubeadm's settings, wherever they are written. */
+import type { Component } from '../../facts/kubernetes/components';
 import { openUp } from '../../syntax/yaml/compose';
 import { groupBy, isDefined } from '../../text/collections';
 import { memoize } from '../../text/lazy';
@@ -10,7 +11,6 @@ import {
   argumentBlocks,
   argumentsIn,
   kubeletEnvironmentArguments,
-  type Component,
   type ComponentArgument,
 } from './arguments';
 import { sectionOfDocument, sectionsOfConfig, type Section, type SectionKind } from './sections';
@@ -39,7 +39,10 @@ export interface KubeadmSettings {
 
 export const settingsOfPlan = memoize((plan: BootPlan): KubeadmSettings => {
   const calls = plan.effects('kubeadm').filter(({ effect }) => ['init', 'join'].includes(effect.action));
-  const declared = plan.config ? sectionsOfConfig(plan.config) : [];
+  // The bootstrap provider gives a worker only its joinConfiguration.
+  const declared = (plan.config ? sectionsOfConfig(plan.config) : []).filter(
+    ({ kind }) => kind === 'join' || plan.config?.role !== 'worker',
+  );
   const written = writtenSections(plan);
   const named = calls.flatMap((call) => sectionsReadBy(plan, call, written));
   const sections = [...declared, ...written];

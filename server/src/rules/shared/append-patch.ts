@@ -20,7 +20,7 @@ export function appendInstead(applied: AppliedPatch, config: KubeadmConfig, clus
   return [
     {
       title: isCertain ? title : `${title} (every selected template must have the list)`,
-      safe: isCertain && get(applied.node, 'value') !== undefined,
+      safe: isCertain && get(applied.node, 'value') !== undefined && !repeatsOptionalItem(applied, config),
       changes: [splitOperation(applied.node, additions)],
     },
   ];
@@ -85,4 +85,14 @@ function existsBefore(
   return lists.every((rest) =>
     [certain, before].every((root) => itemsOf(nodeAtPointer(root, [...operation.path, ...rest])).length > 0),
   );
+}
+
+/** Items that are already there are not appended, so one that only an optional patch brings could get lost. */
+function repeatsOptionalItem({ node, operation }: AppliedPatch, { patches }: KubeadmConfig): boolean {
+  const own = new Set(itemsOf(operation.value).map(fingerprint));
+  return patches
+    .filter((other) => other.enabledIf && other.node !== node)
+    .some(({ operation: { value } }) =>
+      [value, ...itemsOf(value)].some((item) => own.has(fingerprint(item))),
+    );
 }

@@ -1,0 +1,36 @@
+/** Removals that leave no empty parent behind, for schemas that reject one. */
+import type { Node } from '../syntax/yaml/nodes';
+import { entryOf, stringAt } from '../syntax/yaml/read';
+import type { Change } from './change';
+import { extentOf, removeMembers } from './members';
+import { setValue } from './yaml';
+
+/** A ClusterClass patch means nothing without these. */
+const PATCH_ESSENTIALS = ['jsonPatches', 'definitions'];
+
+/** Whether `node` is all that a JSON patch operation puts in. */
+export function isPatchValue(node: Node): boolean {
+  return entryOf(node.parent, 'op') !== undefined && entryOf(node.parent, 'path') !== undefined;
+}
+
+/** Removes a value or an item with all that it leaves empty, be it the patch that adds it. */
+export function prune(node: Node): Change {
+  const { parent } = node;
+  if (!parent) return undefined;
+  if (isPatchValue(node)) return prunePatchValue(node, parent);
+  const values = parent.kind === 'mapping' ? parent.written.map(({ value }) => value) : parent.written;
+  const index = values.findIndex((value) => extentOf(value).end === extentOf(node).end);
+  const key = parent.kind === 'mapping' ? parent.written[index]?.name : undefined;
+  if (values.length > 1 && !PATCH_ESSENTIALS.includes(key ?? '')) return removeMembers(parent, [index]);
+  // An alias elsewhere still needs its anchor.
+  const isAnchored = parent.propertiesStart !== undefined;
+  return isAnchored ? setValue(parent, parent.kind === 'mapping' ? {} : []) : prune(parent);
+}
+
+/** An operation that sets a whole collection stays, since later ones may add to it. */
+function prunePatchValue(value: Node, operation: Node): Change {
+  const addsItem = /\/(?:-|\d+)$/.test(stringAt(operation, 'path') ?? '');
+  if (value.kind === 'scalar' || addsItem)
+    return stringAt(operation, 'op') === 'add' ? prune(operation) : undefined;
+  return setValue(value, value.kind === 'mapping' ? {} : []);
+}

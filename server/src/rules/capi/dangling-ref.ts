@@ -1,0 +1,116 @@
+import { distance } from 'fastest-levenshtein';
+import { setValue } from '../../fix/yaml';
+import { isClusterApi } from '../../model/capi/clusters';
+import type { Cluster, Reference } from '../../model/cluster';
+import { referencesOf } from '../../model/references';
+import type { Resource } from '../../model/resource';
+import { placeOf, scalarAt } from '../../syntax/yaml/read';
+import { cached } from '../../text/collections';
+import { memoize } from '../../text/lazy';
+import type { Rule } from '../rule';
+
+const CHECKED_KINDS = ['Cluster', 'KubeadmControlPlane', 'MachineDeployment', 'MachinePool', 'ClusterClass'];
+const CHECKED_KEYS = ['infrastructureRef', 'configRef', 'controlPlaneRef', 'ref', 'templateRef'];
+const REFERRING_KINDS = [
+  ...CHECKED_KINDS,
+  ...['Machine', 'MachineSet', 'RKE2ControlPlane', 'KThreesControlPlane', 'TalosControlPlane'],
+];
+const MOST_EDITS = 3;
+
+const example = (name: string): string => `apiVersion: cluster.x-k8s.io/v1beta2
+kind: MachineDeployment
+metadata:
+  name: workers
+spec:
+  template:
+    spec:
+      infrastructureRef:
+        apiGroup: infrastructure.cluster.x-k8s.io
+        kind: DockerMachineTemplate
+        name: ${name}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+kind: DockerMachineTemplate
+metadata:
+  name: workers
+`;
+
+export const danglingRef: Rule = {
+  id: 'capi/dangling-ref',
+  severity: 'warning',
+  docs: {
+    summary: 'A reference names no object, while an unused object has nearly that name.',
+    why:
+      'The API server accepts a reference to nothing, and no machine is ever created. The target may well be ' +
+      'defined elsewhere, so the rule speaks only if the files hold an object of that kind that nothing refers ' +
+      'to, with a name at most three edits away. Helm templates and kustomize patches are not checked.',
+    sources: ['https://github.com/kubernetes-sigs/cluster-api'],
+    bad: example('worker'),
+    good: example('workers'),
+  },
+  check: {
+    *resource(from, { cluster, file }) {
+      if (!CHECKED_KINDS.includes(from.kind) || !isClusterApi(from) || from.partial) return;
+      if (from.file !== file.path || file.templates.some(({ dialects }) => dialects.includes('go'))) return;
+      for (const { key, name, targets } of referencesOf(from)) {
+        const [target] = targets;
+        if (!target || !CHECKED_KEYS.includes(key)) continue;
+        if (['found', 'ambiguous'].includes(cluster.resolve(from, target).is)) continue;
+        const meant = nearestUnused(target, target.namespace ?? from.namespace, cluster);
+        const meantName = scalarAt(meant?.root, 'metadata', 'name');
+        if (!meant || !meantName) continue;
+        yield {
+          at: placeOf(name),
+          message: `No ${meant.kind} here is named "${name.value}", and nothing uses "${meantName.value}". Without its target, no machine is created.`,
+          help: `Refer to "${meantName.value}", or make sure that "${name.value}" is created elsewhere.`,
+          related: [{ at: placeOf(meantName), message: `The unused ${meant.kind}.` }],
+          fixes: () => [
+            {
+              title: `Change to ${meantName.value}`,
+              safe: false,
+              changes: [setValue(name, meantName.value)],
+            },
+          ],
+        };
+      }
+    },
+  },
+};
+
+const unusedObjects = memoize((cluster: Cluster): ((kind: string) => Resource[]) => {
+  const used = new Set(
+    REFERRING_KINDS.flatMap((kind) => cluster.all(kind))
+      .flatMap(referencesOf)
+      .flatMap(({ targets }) => targets.map(({ kind, name }) => [kind, name].join())),
+  );
+  const byKind = new Map<string, Resource[]>();
+  return (kind) =>
+    cached(byKind, kind, () =>
+      cluster.all(kind).filter(({ name, partial }) => !partial && !used.has([kind, name].join())),
+    );
+});
+
+function nearestUnused(
+  { kind, name }: Reference,
+  namespace: string | undefined,
+  cluster: Cluster,
+): Resource | undefined {
+  if (kind === undefined || name === undefined) return undefined;
+  let nearest: Resource | undefined;
+  let fewest = MOST_EDITS + 1;
+  for (const candidate of unusedObjects(cluster)(kind)) {
+    const other = candidate.name;
+    if (other === undefined || Math.abs(other.length - name.length) >= fewest) continue;
+    if (namespace !== undefined && (candidate.namespace ?? namespace) !== namespace) continue;
+    const edits = distance(name, other);
+    if (edits < fewest && expressionsIn(name) === expressionsIn(other))
+      [nearest, fewest] = [candidate, edits];
+    if (fewest === 1) break;
+  }
+  return nearest;
+}
+
+/** Names with different template expressions may still come out equal. */
+function expressionsIn(name: string): string {
+  return name.match(/\$\{[^}]*\}|\{\{[^}]*\}\}|\$\w+/g)?.join() ?? '';
+}

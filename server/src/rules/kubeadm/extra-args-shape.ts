@@ -1,0 +1,150 @@
+import { combine, replaceText, type Change, type Fix } from '../../fix/change';
+import { isUnquotedNonString, listToMap, mapToList } from '../../fix/name-value';
+import { prune } from '../../fix/prune';
+import { setValue } from '../../fix/yaml';
+import { operationsOf } from '../../model/capi/class-patches';
+import { kubeadmConfigOf, SPEC_PATHS } from '../../model/capi/kubeadm-config';
+import { configOfOperations } from '../../model/capi/machines';
+import { argumentBlocks, argumentsIn, type ArgumentBlock } from '../../model/kubeadm/arguments';
+import {
+  argumentShape,
+  sectionOfDocument,
+  sectionsOfConfig,
+  shapeOf,
+  type Section,
+} from '../../model/kubeadm/sections';
+import type { Resource } from '../../model/resource';
+import type { Collection, Node } from '../../syntax/yaml/nodes';
+import { entryOf, get, isUnknown, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
+import { textOf } from '../../syntax/yaml/scalar-text';
+import { isHole } from '../../text/holes';
+import type { Finding, Rule } from '../rule';
+
+const example = (args: string): string => `apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+apiServer:
+  extraArgs:
+${args}`;
+
+export const extraArgsShape: Rule = {
+  id: 'kubeadm/extra-args-shape',
+  severity: 'error',
+  docs: {
+    summary: '`extraArgs` or `kubeletExtraArgs` is not written as its API version wants.',
+    why:
+      "kubeadm's v1beta3 and Cluster API's v1beta1 take a map; kubeadm's v1beta4 and Cluster API's v1beta2 take a " +
+      'list of `name` and `value`. In all of them a value is a string, so numbers and booleans need quotes. ' +
+      "Only the document's own `apiVersion` counts, and for a ClusterClass patch that of its selector: Cluster " +
+      'API converts for whichever kubeadm the node has.',
+    sources: [
+      'https://github.com/kubernetes/website/issues/47668',
+      'https://github.com/karmab/kcli/pull/851',
+    ],
+    bad: example('    profiling: "false"\n'),
+    good: example('    - name: profiling\n      value: "false"\n'),
+  },
+  check: {
+    *resource(resource) {
+      for (const block of sectionsOf(resource).flatMap(argumentBlocks)) {
+        const wanted = argumentShape(block.section);
+        const { value } = block.entry;
+        if (!wanted || value.kind === 'scalar') continue;
+        if (shapeOf(value) === wanted) yield* unquotedValues(block);
+        else if (!isOnlySplices(value)) yield wrongShape(block, value);
+      }
+    },
+  },
+};
+
+/** Each with the API version that its own text is written for, so before any class patches it. */
+function sectionsOf(resource: Resource): Section[] {
+  if (resource.kind === 'ClusterClass') return sectionsOfPatches(resource);
+  if (SPEC_PATHS[resource.kind]) return sectionsOfConfig(kubeadmConfigOf(resource));
+  const section = sectionOfDocument(resource);
+  return section && section.kind !== 'kubeone' ? [section] : [];
+}
+
+function sectionsOfPatches({ root }: Resource): Section[] {
+  return itemsOf(get(root, 'spec', 'patches'))
+    .flatMap((patch) => itemsOf(get(patch, 'definitions')))
+    .filter((definition) => SPEC_PATHS[stringAt(definition, 'selector', 'kind') ?? ''])
+    .flatMap((definition) => {
+      const apiVersion = stringAt(definition, 'selector', 'apiVersion')?.split('/')[1];
+      return itemsOf(get(definition, 'jsonPatches'))
+        .flatMap((operation) => configOfOperations([operation]) ?? [])
+        .flatMap(sectionsOfConfig)
+        .map((section) => ({ ...section, apiVersion }));
+    });
+}
+
+function isOnlySplices(value: Collection): boolean {
+  if (value.written.length === 0) return false;
+  return value.kind === 'mapping'
+    ? value.written.every(({ name }) => isHole(name))
+    : value.written.every(isUnknown);
+}
+
+function apiName({ api, apiVersion = '' }: Section): string {
+  return `${api === 'own' ? 'kubeadm' : 'Cluster API'} ${apiVersion}`;
+}
+
+function outcome({ api }: Section): string {
+  return api === 'own' ? 'kubeadm cannot load the file' : 'the API server refuses the object';
+}
+
+function* unquotedValues(block: ArgumentBlock): Generator<Finding> {
+  for (const { name, valueNode: value } of argumentsIn(block)) {
+    if (!isUnquotedNonString(value)) continue;
+    yield {
+      at: placeOf(value),
+      message: `The value of ${name} must be a string, and ${value.value} is not one, so ${outcome(block.section)}.`,
+      help: `Write "${value.value}", with the quotes.`,
+      fixes: () => [
+        { title: `Change to "${value.value}"`, safe: true, changes: [setValue(value, value.value)] },
+      ],
+    };
+  }
+}
+
+function wrongShape(block: ArgumentBlock, value: Collection): Finding {
+  const { section, entry } = block;
+  const [found, wanted] =
+    value.kind === 'mapping' ? ['a map', 'a list of name and value'] : ['a list', 'a map'];
+  // Where a patch replaces the value, the key is in another document.
+  const isPatched = entry.key.parent !== undefined && entry.key.source !== value.source;
+  return {
+    at: placeOf(isPatched ? value : entry.key),
+    message: `In ${apiName(section)}, ${entry.name} is ${wanted}. This is ${found}, so ${outcome(section)}.`,
+    help: `Write it as ${wanted}, with strings for values.`,
+    fixes: () => [conversion(block, value, wanted)],
+  };
+}
+
+function conversion(block: ArgumentBlock, value: Collection, wanted: string): Fix {
+  const title = `Convert to ${wanted}`;
+  const members = value.kind === 'mapping' ? value.entries.map((entry) => entry.value) : value.items;
+  const [first] = members;
+  if (!first) return { title: `Remove the empty ${block.entry.name}`, safe: true, changes: [prune(value)] };
+  if (value.written.length === 0) return { title, safe: true, changes: [convertOperation(first, value)] };
+  if (value.kind === 'mapping') return { title, safe: true, changes: [mapToList(value)] };
+  const repeats = new Set(argumentsIn(block).map(({ name }) => name)).size < members.length;
+  return {
+    title: repeats ? `${title}, keeping the last of each name` : title,
+    safe: !repeats,
+    changes: [listToMap(value)],
+  };
+}
+
+/** A patch that adds one argument shows the shape in the end of its path. */
+function convertOperation(member: Node, { kind }: Collection): Change {
+  const { parent } = member;
+  const [operation] = parent ? operationsOf(parent) : [];
+  const last = operation?.op === 'add' ? textOf(operation.at).split('/').at(-1) : undefined;
+  const held = entryOf(kind === 'mapping' ? parent : member, 'value');
+  const name = kind === 'mapping' ? last?.value : scalarAt(member, 'name')?.value;
+  if (!last || name === undefined || held?.value.kind !== 'scalar') return undefined;
+  const { value } = held.value;
+  return kind === 'mapping'
+    ? combine([replaceText(last, '-'), setValue(member, { name, value })])
+    : combine([replaceText(last, name), setValue(member, value)]);
+}

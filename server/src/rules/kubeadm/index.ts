@@ -1,0 +1,18 @@
+import type { Rule } from '../rule';
+import { extraArgsShape } from './extra-args-shape';
+import { inTreeCloudProvider } from './in-tree-cloud-provider';
+import { missingExtraVolume } from './missing-extra-volume';
+import { removedFeatureGate } from './removed-feature-gate';
+import { removedFlag } from './removed-flag';
+import { subnetConflict } from './subnet-conflict';
+import { unsupportedApiVersion } from './unsupported-api-version';
+
+export const kubeadmRules: readonly Rule[] = [
+  extraArgsShape,
+  inTreeCloudProvider,
+  missingExtraVolume,
+  removedFeatureGate,
+  removedFlag,
+  subnetConflict,
+  unsupportedApiVersion,
+];

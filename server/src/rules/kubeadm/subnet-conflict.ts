@@ -1,0 +1,129 @@
+import { planOfKubeadmConfig } from '../../model/boot/kubeadm-config-plan';
+import {
+  clustersUsing,
+  controlPlaneConfigsOf,
+  isClusterApi,
+  namesKubeadmControlPlane,
+} from '../../model/capi/clusters';
+import { contains } from '../../model/cidr';
+import { networksOf, nodeMaskOf, type Networks, type Range } from '../../model/kubeadm/networks';
+import { settingsOfPlan, type KubeadmSettings } from '../../model/kubeadm/settings';
+import type { Resource } from '../../model/resource';
+import type { Finding, Rule } from '../rule';
+
+/** kubeadm's bounds, from `ValidateServiceSubnetSize`, `ValidateIPNetFromString` and `ValidatePodSubnetNodeMask`. */
+const WIDEST_SERVICE_PREFIX = 12;
+const FEWEST_SERVICE_ADDRESSES = 10;
+const MOST_NODE_BITS = 16;
+
+const example = (pods: string): string => `apiVersion: kubeadm.k8s.io/v1beta4
+kind: ClusterConfiguration
+networking:
+  podSubnet: ${pods}
+`;
+
+export const subnetConflict: Rule = {
+  id: 'kubeadm/subnet-conflict',
+  severity: 'warning',
+  docs: {
+    summary: 'The pod and service ranges overlap, or one has a size that kubeadm rejects.',
+    why:
+      'The default service range, 10.96.0.0/12, reaches up to 10.111.255.255. kubeadm accepts a pod range inside ' +
+      'it, and pods and services then get the same addresses. A service range inside a larger pod range is only ' +
+      'noted. Sizes are errors: an IPv4 service range is /12 to /28, and a pod range holds between 1 and 65,536 ' +
+      'node ranges, which are /24 or /64 unless `node-cidr-mask-size` says otherwise.',
+    sources: [
+      'https://github.com/vexxhost/magnum-cluster-api/issues/70',
+      'https://github.com/kubernetes/kubeadm/issues/3312',
+      'https://github.com/kubernetes/kops/issues/16340',
+    ],
+    bad: example('10.100.0.0/16'),
+    good: example('10.244.0.0/16'),
+  },
+  check: {
+    *kubeadm(settings, { cluster }) {
+      const config = settings.plan?.config;
+      if (config?.role === 'worker') return;
+      const objects = config?.owner ? clustersUsing(config.owner, cluster) : [];
+      if (objects.length === 0) yield* conflicts(settings, undefined);
+      for (const object of objects) yield* conflicts(settings, object);
+    },
+    *resource(object, { cluster }) {
+      if (object.kind !== 'Cluster' || !isClusterApi(object)) return;
+      const configs = controlPlaneConfigsOf(object, cluster);
+      if (configs.length === 0 && namesKubeadmControlPlane(object)) yield* conflicts(undefined, object);
+      for (const config of configs) yield* conflicts(settingsOfPlan(planOfKubeadmConfig(config)), object);
+    },
+  },
+};
+
+function* conflicts(settings: KubeadmSettings | undefined, object: Resource | undefined): Generator<Finding> {
+  const networks = networksOf(settings, object);
+  const sizes = [
+    ...networks.services.flatMap(serviceSize),
+    ...networks.pods.flatMap((range) => podSize(range, settings && nodeMaskOf(settings, range))),
+  ];
+  const lacksCluster = settings?.plan?.config !== undefined && !object;
+  yield* sizes;
+  yield* overlaps(networks, lacksCluster).filter(({ at }) => !sizes.some((size) => size.at === at));
+}
+
+function overlaps({ pods, services }: Networks, lacksCluster: boolean): Finding[] {
+  return pods.flatMap((pod) => services.flatMap((service) => overlap(pod, service, lacksCluster)));
+}
+
+function overlap(pod: Range, service: Range, lacksCluster: boolean): Finding[] {
+  const at = pod.at ?? service.at;
+  if (!at) return [];
+  const [pods, services] = [describe('pod', pod), describe('service', service)];
+  const related = pod.at && service.at ? [{ at: service.at, message: 'The service range.' }] : [];
+  const help =
+    "Choose ranges that lie apart, and give the pod range to the network plugin's configuration too.";
+  if (contains(service, pod)) {
+    const unless = lacksCluster && !service.at ? ', unless the Cluster sets another service range' : '';
+    return [
+      {
+        at,
+        related,
+        help,
+        message: `The ${pods} lies within the ${services}, so their addresses collide${unless}.`,
+      },
+    ];
+  }
+  if (!contains(pod, service)) return [];
+  const message = `The ${pods} contains the ${services}. Kubernetes skips that part, but some network plugins do not.`;
+  return [{ at, related, help, message, severity: 'info' }];
+}
+
+function describe(kind: string, { text, at }: Range): string {
+  return `${at ? '' : 'default '}${kind} range ${text}`;
+}
+
+function serviceSize({ at, text, bits, prefix }: Range): Finding[] {
+  if (!at || bits !== 32) return [];
+  const help = 'Choose a prefix from /12 to /28.';
+  const refused = (fault: string): Finding[] => [
+    {
+      at,
+      severity: 'error',
+      message: `The service range ${text} ${fault}, so kubeadm refuses to run.`,
+      help,
+    },
+  ];
+  if (prefix < WIDEST_SERVICE_PREFIX) return refused(`is wider than /${WIDEST_SERVICE_PREFIX}`);
+  const isTooSmall = 2 ** (bits - prefix) < FEWEST_SERVICE_ADDRESSES;
+  return isTooSmall ? refused(`has fewer than ${FEWEST_SERVICE_ADDRESSES} addresses`) : [];
+}
+
+function podSize({ at, text, prefix }: Range, mask: number | undefined): Finding[] {
+  if (!at || mask === undefined || (prefix <= mask && mask - prefix <= MOST_NODE_BITS)) return [];
+  const fault = prefix > mask ? 'is smaller than' : `is more than ${MOST_NODE_BITS} bits wider than`;
+  return [
+    {
+      at,
+      severity: 'error',
+      message: `The pod range ${text} ${fault} the /${mask} that each node gets, so kubeadm refuses to run.`,
+      help: `Choose a prefix from /${Math.max(mask - MOST_NODE_BITS, 0)} to /${mask}, or set the controller manager's node-cidr-mask-size.`,
+    },
+  ];
+}

@@ -1,0 +1,100 @@
+import { KUBEADM_APIS, type KubeadmApiLife } from '../../facts/kubernetes/kubeadm-versions';
+import { absolutePath, isUnknownPath } from '../../model/boot/paths';
+import type { Section } from '../../model/kubeadm/sections';
+import type { KubeadmSettings } from '../../model/kubeadm/settings';
+import { installedVersion, kubernetesVersion } from '../../model/kubeadm/version';
+import { placeOf, scalarAt } from '../../syntax/yaml/read';
+import type { Finding, Rule } from '../rule';
+import { versionSource } from '../shared/version-source';
+
+const example = (apiVersion: string): string => `apiVersion: kubeadm.k8s.io/${apiVersion}
+kind: ClusterConfiguration
+kubernetesVersion: v1.34.1
+`;
+
+const MIGRATE =
+  'Convert the file with `kubeadm config migrate`, using a kubeadm that still reads it. Changing only apiVersion is not enough.';
+
+type Verdict = Pick<Finding, 'message' | 'help' | 'severity'>;
+
+export const unsupportedApiVersion: Rule = {
+  id: 'kubeadm/unsupported-api-version',
+  severity: 'error',
+  docs: {
+    summary: 'This kubeadm does not read the `apiVersion` of its configuration.',
+    why:
+      'kubeadm reads v1beta2 up to 1.26, v1beta3 from 1.22 to 1.36, and v1beta4 from 1.31. The version of the ' +
+      'program counts. Where the file does not install it, `kubernetesVersion` stands in; as that may be one ' +
+      'minor older, a file that the next kubeadm would read gets a warning. With no version in sight, v1beta2 ' +
+      'and older get a warning. The rule is silent if `kubeadm config migrate` is run on the file.',
+    sources: [
+      'https://github.com/kubernetes/kubeadm/issues/2459',
+      'https://github.com/kubernetes/kubernetes/pull/136016',
+      'https://github.com/kubernetes-sigs/image-builder/pull/2154',
+    ],
+    bad: example('v1beta2'),
+    good: example('v1beta4'),
+  },
+  check: {
+    *kubeadm(settings, context) {
+      for (const section of settings.sections) {
+        const written = scalarAt(section.node, 'apiVersion');
+        const { api, apiVersion = '' } = section;
+        if (api !== 'own' || !written?.value.startsWith('kubeadm.k8s.io/') || isMigrated(section, settings))
+          continue;
+        const life = KUBEADM_APIS.get(apiVersion.startsWith('v1alpha') ? 'v1beta1' : apiVersion);
+        if (!life) continue;
+        const installed = installedVersion(settings);
+        const version = installed ?? kubernetesVersion(settings, context);
+        const verdict = version
+          ? judge(apiVersion, life, version.minor, installed !== undefined)
+          : judgeByAge(apiVersion, life);
+        if (verdict) yield { ...verdict, at: placeOf(written), related: versionSource(version) };
+      }
+    },
+  },
+};
+
+function judge(
+  apiVersion: string,
+  life: KubeadmApiLife,
+  minor: number,
+  isProgram: boolean,
+): Verdict | undefined {
+  const { addedIn = 0, deprecatedIn = Infinity, removedIn = Infinity } = life;
+  if (minor >= removedIn) {
+    return {
+      message: `kubeadm 1.${minor} no longer reads ${apiVersion}, and refuses this file.`,
+      help: MIGRATE,
+    };
+  }
+  if (minor < addedIn) {
+    return {
+      severity: !isProgram && minor + 1 === addedIn ? 'warning' : 'error',
+      message: `${apiVersion} needs kubeadm 1.${addedIn} or later, so kubeadm 1.${minor} refuses this file.`,
+      help: `Write the file for an older API version, or run kubeadm 1.${addedIn} or later.`,
+    };
+  }
+  if (minor < deprecatedIn) return undefined;
+  return {
+    severity: 'info',
+    message: `${apiVersion} works on kubeadm 1.${minor}, but it is deprecated and 1.${removedIn} refuses it.`,
+    help: MIGRATE,
+  };
+}
+
+/** With no version in sight, only the APIs that no maintained kubeadm reads are reported. */
+function judgeByAge(apiVersion: string, { deprecatedIn, removedIn }: KubeadmApiLife): Verdict | undefined {
+  if (removedIn === undefined || deprecatedIn !== undefined) return undefined;
+  const message = `kubeadm 1.${removedIn} and later do not read ${apiVersion}, and refuse this file.`;
+  return { severity: 'warning', message, help: MIGRATE };
+}
+
+function isMigrated({ written }: Section, { plan }: KubeadmSettings): boolean {
+  if (!plan || !written) return false;
+  return plan.effects('kubeadm', { after: written.step }).some(({ step, effect: { action, args } }) => {
+    const old = action === 'config migrate' ? args?.find('--old-config')?.value : undefined;
+    const path = old && absolutePath(old.value, step.command?.directory);
+    return path !== undefined && (path === written.effect.path || isUnknownPath(path));
+  });
+}
