@@ -110,10 +110,11 @@ function wrongShape(block: ArgumentBlock, value: Collection): Finding {
   const { section, entry } = block;
   const [found, wanted] =
     value.kind === 'mapping' ? ['a map', 'a list of name and value'] : ['a list', 'a map'];
-  // Where a patch replaces the value, the key is in another document.
-  const isPatched = entry.key.parent !== undefined && entry.key.source !== value.source;
+  // A key that a patch makes is its path, and one whose value a patch replaces is in another document.
+  const isInOneText = entry.key.source === value.source;
+  const marksValue = entry.key.parent ? !isInOneText : isInOneText;
   return {
-    at: placeOf(isPatched ? value : entry.key),
+    at: placeOf(marksValue ? value : entry.key),
     message: `In ${apiName(section)}, ${entry.name} is ${wanted}. This is ${found}, so ${outcome(section)}.`,
     help: `Write it as ${wanted}, with strings for values.`,
     fixes: () => [conversion(block, value, wanted)],
@@ -123,9 +124,9 @@ function wrongShape(block: ArgumentBlock, value: Collection): Finding {
 function conversion(block: ArgumentBlock, value: Collection, wanted: string): Fix {
   const title = `Convert to ${wanted}`;
   const members = value.kind === 'mapping' ? value.entries.map((entry) => entry.value) : value.items;
-  const [first] = members;
-  if (!first) return { title: `Remove the empty ${block.entry.name}`, safe: true, changes: [prune(value)] };
-  if (value.written.length === 0) return { title, safe: true, changes: [convertOperation(first, value)] };
+  const last = members.at(-1);
+  if (!last) return { title: `Remove the empty ${block.entry.name}`, safe: true, changes: [prune(value)] };
+  if (value.written.length === 0) return { title, safe: true, changes: [convertOperation(last, value)] };
   if (value.kind === 'mapping') return { title, safe: true, changes: [mapToList(value)] };
   const repeats = new Set(argumentsIn(block).map(({ name }) => name)).size < members.length;
   return {

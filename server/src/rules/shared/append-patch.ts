@@ -15,12 +15,14 @@ export function appendInstead(applied: AppliedPatch, config: KubeadmConfig, clus
   const additions = additionsOf(applied);
   if (!additions || applied.operation.op !== 'add') return [];
   const isCertain = existsEverywhere(applied, config, cluster);
+  const isLiteral = get(applied.node, 'value') !== undefined;
   const list = applied.operation.path.at(-1) ?? '';
   const title = `Append to ${list} instead of replacing it`;
   return [
     {
       title: isCertain ? title : `${title} (every selected template must have the list)`,
-      safe: isCertain && get(applied.node, 'value') !== undefined && !repeatsOptionalItem(applied, config),
+      safe:
+        isCertain && isLiteral && !repeatsOptionalItem(applied, config) && !isIndexedLater(applied, config),
       changes: [splitOperation(applied.node, additions)],
     },
   ];
@@ -95,4 +97,14 @@ function repeatsOptionalItem({ node, operation }: AppliedPatch, { patches }: Kub
     .some(({ operation: { value } }) =>
       [value, ...itemsOf(value)].some((item) => own.has(fingerprint(item))),
     );
+}
+
+/** An operation on `files/0/content` would mean another item once the old ones are back. */
+function isIndexedLater({ node, operation: { path } }: AppliedPatch, { patches }: KubeadmConfig): boolean {
+  const later = patches.slice(patches.findIndex((applied) => applied.node === node) + 1);
+  return later.some(
+    ({ operation: other }) =>
+      path.every((segment, index) => other.path[index] === segment) &&
+      other.path.slice(path.length).some((segment) => /^\d+$/.test(segment)),
+  );
 }
