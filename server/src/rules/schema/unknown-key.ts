@@ -59,7 +59,7 @@ spec:
 function explain(stray: StrayKey, tree: KeyedTree): Omit<Finding, 'at'> {
   const { entry, holder, reason } = stray;
   const key = `"${entry.name}"`;
-  const holderName = pathOf(holder).at(-1) ?? tree.kind;
+  const holderName = pathOf(holder).slice(-2).join('.') || tree.kind;
   const outcome = OUTCOME[tree.reader];
   const message = `${key} is not a key of ${holderName}, so ${outcome}.`;
   const inThisVersion = `${key} is not a key of ${holderName} in ${tree.apiVersion ?? tree.kind}, so ${outcome}.`;

@@ -145,7 +145,8 @@ function misnotated(place: Place, notation: string, { reader }: KeyedTree): Find
 
 function nameOf(place: Place): string {
   const key = pathOf(place).at(-1) ?? '';
-  return place.entry ? key : `Each item of ${key}`;
+  if (place.entry) return key;
+  return place.parent?.entry ? `Each item of ${key}` : `Each part of an item of ${key}`;
 }
 
 /** The key, with the value where that stands on the same line; so a rule that marks either one takes over. */
