@@ -7,7 +7,7 @@ import type { Span } from '../../text/text';
 import type { Linter } from '../linter';
 import { locate, type Place } from '../places';
 import type { Problem } from '../problem';
-import { extentOf, rowsOf, type Row } from './rows';
+import { extentOf, isUnwritten, rowsOf, type Row } from './rows';
 import { stageOf, type StageLabel } from './stages';
 
 export interface BootFinding extends Place {
@@ -71,9 +71,7 @@ function distinct(drafts: readonly Draft[]): Draft[] {
   const inWholePlans = new Set(drafts.flatMap(({ plan, rows }) => (plan.partial ? [] : rows.map(keyOf))));
   const addsSomething = ({ plan, rows }: Draft): boolean =>
     !plan.partial ||
-    rows.some(
-      (row) => (row.step.command ?? row.extents[0]) && !row.step.implicit && !inWholePlans.has(keyOf(row)),
-    );
+    rows.some((row) => !row.step.implicit && !row.unreadable && !inWholePlans.has(keyOf(row)));
   const alike = groupBy(drafts.filter(addsSomething), ({ rows }) => rows.map(keyOf).join('\n'));
   return [...alike.values()].flatMap(([first]) => first ?? []);
 }
@@ -123,7 +121,8 @@ function bootOf(linter: Linter, { plan, rows }: Draft, title: string): Boot {
   const whole = root ? extentOf(root) : plan.anchor.span();
   const findings = problemsIn(linter, whole).filter((problem) => !owners.has(problem));
   const place = locate(workspace, { ...whole, end: whole.start });
-  return { title, ...place, partial: plan.partial, stages, findings: findings.map(findingOf) };
+  const partial = plan.partial || plan.steps.some((step) => isUnwritten(step, plan));
+  return { title, ...place, partial, stages, findings: findings.map(findingOf) };
 }
 
 /** A line of a written script is inside its `write_files` entry too; the narrowest row gets the problem. */

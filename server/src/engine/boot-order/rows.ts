@@ -6,9 +6,9 @@ import { isCommandStep, type Command, type CommandStep, type Step } from '../../
 import type { Node } from '../../syntax/yaml/nodes';
 import { get } from '../../syntax/yaml/read';
 import { cached, isDefined } from '../../text/collections';
-import { reveal } from '../../text/holes';
+import { hasHole, reveal } from '../../text/holes';
 import { lineEnd, lineStart } from '../../text/lines';
-import type { Span } from '../../text/text';
+import type { Span, Text } from '../../text/text';
 
 export interface Row {
   /** The first step on it. */
@@ -22,12 +22,21 @@ export interface Row {
 }
 
 const LONGEST_TEXT = 100;
+/** What the model puts in place of a list item that is no command. */
+const PLACEHOLDER = /^(?:unknown|unreadable)$/;
 const KUBEADM_SECTIONS = ['clusterConfiguration', 'initConfiguration', 'joinConfiguration'];
+
+/** One run of a script or a function. */
+interface Run {
+  readonly rowsByLine: Map<number, Row>;
+  /** The indents of the blocks that are open. */
+  readonly indents: number[];
+}
 
 export function rowsOf(plan: BootPlan): Row[] {
   const rows = new Set<Row>();
   const rowOfStep = new Map<Step, Row>();
-  const linesByRun = new Map<object, Map<number, Row>>();
+  const runs = new Map<object, Run>();
 
   function rowOfCommand(step: CommandStep): Row {
     const { script, functionCall, syntax } = step.command;
@@ -36,14 +45,23 @@ export function rowsOf(plan: BootPlan): Row[] {
     const parent = caller && rowOfStep.get(caller);
     // The caller's own line already shows a short `sh -c`.
     if (parent && !functionCall && script.kind === 'inline' && !source.includes('\n')) return parent;
-    const lines = cached(linesByRun, functionCall ?? script, () => new Map<number, Row>());
+    const run = cached(runs, functionCall ?? script, (): Run => ({ rowsByLine: new Map(), indents: [] }));
     const start = lineStart(source, syntax.statement.start);
-    return cached(lines, start, () => commandRow(step, start, parent ? parent.depth + 1 : 0));
+    return cached(run.rowsByLine, start, () => {
+      const rowAt = (line: number, end: number): Row => {
+        const text = script.syntax.text.slice(line, end);
+        return commandRow(step, text, (parent ? parent.depth + 1 : 0) + nestingOf(text.value, run));
+      };
+      // `else` is no command, but without it both branches would read as one.
+      const previous = lineStart(source, Math.max(start - 1, 0));
+      if (source.slice(previous, start).trim() === 'else') rows.add(rowAt(previous, start));
+      return rowAt(start, lineEnd(source, Math.max(syntax.statement.end - 1, start)));
+    });
   }
 
   for (const step of plan.steps) {
     const why = step.effects.find((effect) => effect.type === 'opaque')?.why;
-    if (step.command?.syntax.inSubstitution && why === undefined) continue;
+    if (isUnwritten(step, plan) || (step.command?.syntax.inSubstitution && why === undefined)) continue;
     const row = isCommandStep(step) ? rowOfCommand(step) : declaredRow(step, plan);
     row.unreadable ??= why && reveal(why);
     rowOfStep.set(step, row);
@@ -52,22 +70,26 @@ export function rowsOf(plan: BootPlan): Row[] {
   return [...rows];
 }
 
-function commandRow(step: CommandStep, start: number, outerDepth: number): Row {
+/** The step stands for keys that may be where we cannot see, as in the base of a patch. */
+export function isUnwritten({ node }: Step, { config, userData }: BootPlan): boolean {
+  return (
+    node !== undefined &&
+    (node === config?.spec || userData?.parts.some(({ root }) => root === node) === true)
+  );
+}
+
+function commandRow(step: CommandStep, lines: Text, depth: number): Row {
   const { command } = step;
-  const { text } = command.script.syntax;
-  const statement = text
-    .slice(start, lineEnd(text.value, Math.max(command.syntax.statement.end - 1, start)))
-    .trim();
+  const statement = lines.trim();
   const span = statement.span();
   // All that is inside base64 has one span, so a finding there cannot be given to one line.
-  const isEncoded =
-    statement.length > 1 && span.end - span.start > 0 && spansAll(statement.slice(0, 1).span(), text.span());
-  const previousLine = text.value.slice(lineStart(text.value, Math.max(start - 1, 0)), start);
-  const shown = (previousLine.trim() === 'else' ? 'else ' : '') + firstLine(statement.value);
+  const isEncoded = spansAll(statement.slice(0, 1).span(), command.script.syntax.text.span());
+  const shown =
+    PLACEHOLDER.test(reveal(statement.value)) && hasHole(statement.value) ? '…' : firstLine(statement.value);
   return {
     step,
     text: shortened(isListForm(command) ? shown.replace(/(?<!\S)'([\w./=:@-]+)'(?!\S)/g, '$1') : shown),
-    depth: outerDepth + nestingOf(command, start),
+    depth,
     span,
     extents: isEncoded ? [] : [span],
     unreadable: undefined,
@@ -82,13 +104,11 @@ function isListForm({ script: { list }, syntax }: Command): boolean {
   return list !== undefined && itemAt(list, syntax.start)?.node.kind === 'sequence';
 }
 
-/** How many tests and loops that begin on earlier lines are around a command. */
-function nestingOf({ syntax }: Command, start: number): number {
-  let depth = 0;
-  for (let guard = syntax.guard; guard; guard = guard.outer) {
-    if (guard.kind === 'test' && (guard.commands[0]?.start ?? 0) < start) depth++;
-  }
-  return depth === 0 && syntax.inLoop && syntax.topStatement.start < start ? 1 : depth;
+/** Goes by the author's indents, as a reader would. */
+function nestingOf(line: string, { indents }: Run): number {
+  const indent = line.search(/\S|$/);
+  while ((indents.at(-1) ?? -1) >= indent) indents.pop();
+  return indents.push(indent) - 1;
 }
 
 /** With the lines that `\`, `|` or `&&` join to it. */
@@ -105,8 +125,6 @@ function declaredRow(step: Step, { config }: BootPlan): Row {
   const sections = step.implicit ? KUBEADM_SECTIONS.map((key) => get(config?.spec, key)) : [];
   const described = step.effects.map(describe).filter(isDefined);
   const isUnknown = step.effects.some(({ unknown }) => unknown);
-  // A step that stands for keys we cannot see is declared by the whole document.
-  const nodes = isUnknown ? [] : [step.node, ...sections].filter(isDefined);
   const joinsLater =
     step.implicit === true && config?.resource?.kind.startsWith('KubeadmControlPlane') === true;
   const text = joinsLater
@@ -117,7 +135,7 @@ function declaredRow(step: Step, { config }: BootPlan): Row {
     text: shortened(text || '…'),
     depth: 0,
     span: step.at.span(),
-    extents: step.effects.some(({ type }) => type === 'opaque') ? [] : nodes.map(extentOf),
+    extents: [step.node, ...sections].filter(isDefined).map(extentOf),
     unreadable: isUnknown ? 'it is only known later' : undefined,
   };
 }

@@ -7,7 +7,7 @@ import type { UserDataPart } from '../../model/user-data';
 import { scanHcl } from '../../syntax/hcl';
 import { walk } from '../../syntax/yaml/read';
 import { fileText } from '../../text/file-text';
-import { lineEnd, lineStart, LineIndex } from '../../text/lines';
+import { indentOf, lineEnd, lineStart, LineIndex } from '../../text/lines';
 import type { Span, Text } from '../../text/text';
 import type { Problem } from '../problem';
 import { lineAt, nodeAfter } from './reach';
@@ -63,7 +63,7 @@ class CommentWriter {
     }
     const reach = nodeAfter(value, line);
     if (target < reach.start || target > reach.end) return undefined;
-    return this.insert(line, /^[ \t]*/.exec(lineAt(value, line))?.[0] ?? '', comment);
+    return this.insert(line, ' '.repeat(indentOf(lineAt(value, line))), comment);
   }
 
   atTop(comment: string): Change {

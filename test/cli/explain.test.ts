@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict';
+import { gzipSync } from 'node:zlib';
+import { FAULTY, project, RULE } from './run';
+
+const notFound = (line: number) => `/var/lib/cloud/instance/scripts/runcmd: ${line}: kubeadm: not found\n`;
+const SYMPTOM =
+  'cc_scripts_user.py[WARNING]: Failed to run module scripts_user (scripts in /var/lib/cloud/instance/scripts)\n';
+
+describe('bringup explain', () => {
+  it('reads standard input, also as UTF-16', () => {
+    const { run, json } = project();
+    assert.match(run(['explain'], notFound(3)).stdout, /^Root cause: /);
+    assert.match(run(['explain', '--format', 'markdown'], notFound(3)).stdout, /^# Root cause: /);
+    assert.equal(
+      json(['explain'], Buffer.from(`\ufeff${notFound(3)}`, 'utf16le')).cause.id,
+      'runtime-not-installed',
+    );
+  });
+
+  it('takes several files as one incident', () => {
+    const { json } = project({ 'a.log': SYMPTOM, 'b.log.gz': gzipSync(notFound(3)) });
+    const { cause, symptoms } = json(['explain', 'a.log', 'b.log.gz']);
+    assert.deepEqual([cause.evidence[0].log, symptoms[0].evidence[0].log], ['b.log.gz', 'a.log']);
+  });
+
+  it('refuses what it cannot read', () => {
+    const { run } = project({ 'a.gz': 'plain', 'logs/a.log': '' });
+    for (const name of ['absent.log', 'a.gz', 'logs']) {
+      const { status, stderr } = run(['explain', name]);
+      assert.ok(status === 2 && stderr.includes(name), stderr);
+    }
+  });
+
+  it('reads the start and the end of a huge log, and keeps the line numbers', () => {
+    const lines = 70_000;
+    const log = `${'.'.repeat(999)}\n`.repeat(lines) + notFound(3);
+    const { cause, logs } = project().json(['explain'], log);
+    assert.equal(cause.evidence[0].line, lines + 1);
+    assert.equal(logs[0].omitted.bytes, log.length - 64 * 1024 * 1024);
+  });
+
+  it('points to the call on the line that the log names', () => {
+    const config = `apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: KubeadmConfig
+metadata: {name: a}
+spec:
+  preKubeadmCommands:
+    - echo one
+    - kubeadm version
+  postKubeadmCommands:
+    - kubeadm token list
+`;
+    const { json } = project({ 'infra/a.yaml': config });
+    const placeOf = (line) => {
+      const [{ path, range }] = json(['explain', '--workspace', 'infra'], notFound(line)).cause.locations;
+      return `${path}:${range.start.line}`;
+    };
+    assert.deepEqual([3, 4, 5].map(placeOf), ['infra/a.yaml:7', 'infra/a.yaml:2', 'infra/a.yaml:9']);
+  });
+
+  it('points to the findings of the rules that prevent the cause', () => {
+    const log = `Reading package lists...\nDo you want to continue? [Y/n] Abort.\n${SYMPTOM}`;
+    const { locations } = project({ 'a.yaml': FAULTY }).json(['explain', '--workspace', '.'], log).cause;
+    assert.deepEqual([locations[0].path, locations[0].range.start], ['a.yaml', { line: 3, column: 9 }]);
+  });
+});
+
+describe('bringup rules', () => {
+  it('lists a family, explains a rule with its log lines, and suggests the nearest', () => {
+    const { run } = project();
+    assert.match(run(['rules', 'bringup/*']).stdout, /^(?:bringup\/\S+ +(?:error|warning|info) .*\n){3}$/);
+    assert.match(run(['rules', RULE]).stdout, /Wrong[^]*Right[^]*Log lines that it prevents\n.*Abort/);
+    const { status, stderr } = run(['rules', 'missing-assume-yes']);
+    assert.ok(status === 2 && stderr.includes(`"${RULE}"`));
+  });
+});

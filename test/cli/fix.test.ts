@@ -1,0 +1,107 @@
+import assert from 'node:assert/strict';
+import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
+import { posix } from 'node:path';
+import { applyPatch } from 'diff';
+import { editsOf, fixAll } from '../../server/src/engine/fix-all';
+import { applyEdits } from '../../server/src/text/edits';
+import { readFixtures } from '../support/fixtures';
+import { linterOf, lintFiles, ROOT, type Files } from '../support/memory';
+import { FAULTY, MENDED, project } from './run';
+
+describe('bringup lint --fix', () => {
+  it('keeps line ends, mode and links, and leaves no other file', function () {
+    if (process.platform === 'win32') this.skip();
+    const crlf = (text) => text.replaceAll('\n', '\r\n');
+    const { run, read, path } = project({ 'real/a.yaml': crlf(FAULTY) });
+    chmodSync(path('real/a.yaml'), 0o750);
+    symlinkSync('real/a.yaml', path('link.yaml'));
+    const { stdout, status } = run(['lint', '--fix', 'link.yaml']);
+    assert.deepEqual([stdout, status], ['Checked 1 file and applied 1 fix: no problems left.\n', 0]);
+    assert.equal(read('real/a.yaml'), crlf(MENDED));
+    assert.equal(statSync(path('real/a.yaml')).mode & 0o777, 0o750);
+    assert.ok(lstatSync(path('link.yaml')).isSymbolicLink());
+    assert.deepEqual(readdirSync(path('real')), ['a.yaml']);
+  });
+
+  it('keeps the encoding', () => {
+    const manifest = (command) =>
+      `\ufeffapiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\nmetadata: {name: é}\nspec:\n  preKubeadmCommands: [${command}]\n`;
+    const forms = (text) => ({
+      'bom.yaml': Buffer.from(text),
+      'le.yaml': Buffer.from(text, 'utf16le'),
+      'be.yaml': Buffer.from(text, 'utf16le').swap16(),
+    });
+    const { run, path } = project(forms(manifest('dnf install jq')));
+    run(['lint', '--fix']);
+    for (const [name, bytes] of Object.entries(forms(manifest('dnf install -y jq')))) {
+      assert.deepEqual(readFileSync(path(name)), bytes, name);
+    }
+  });
+
+  it('leaves whole a read-only file, and one whose bytes it could not write back', () => {
+    const latin = Buffer.from(`${FAULTY}# café\n`, 'latin1');
+    const { run, read, path } = project({ 'a.yaml': FAULTY, 'b.yaml': latin, 'c.yaml': FAULTY });
+    chmodSync(path('a.yaml'), 0o444);
+    const { stderr, status } = run(['lint', '--fix']);
+    assert.match(stderr, /a\.yaml: the file is read-only[^]*b\.yaml: the file is not valid UTF-8/);
+    assert.deepEqual(
+      [status, read('a.yaml'), readFileSync(path('b.yaml')), read('c.yaml')],
+      [2, FAULTY, latin, MENDED],
+    );
+  });
+
+  it('runs unsafe fixes only when asked, and editor fixes never', () => {
+    const misspelt = '# bringup: ignore-file=shell/missing-asume-yes\n';
+    const content = `${MENDED}${misspelt}# bringup: ignore-file=cloud-init/*\n`;
+    const { run, read } = project({ 'a.yaml': content });
+    run(['lint', '--fix']);
+    assert.equal(read('a.yaml'), content);
+    run(['lint', '--fix', '--unsafe-fixes']);
+    assert.equal(read('a.yaml'), MENDED + misspelt);
+  });
+
+  it('prints with --diff a patch, and changes nothing', () => {
+    const { run, read } = project({ 'a.yaml': FAULTY });
+    const { stdout, status } = run(['lint', '--diff']);
+    assert.deepEqual([applyPatch(FAULTY, stdout), read('a.yaml'), status], [MENDED, FAULTY, 1]);
+  });
+
+  it('fixes standard input to standard output', () => {
+    const { run } = project();
+    assert.equal(run(['lint', '--fix', '-'], FAULTY).stdout, MENDED);
+    assert.equal(run(['lint', '--fix', '-'], 'not: ours\n').stdout, 'not: ours\n');
+  });
+});
+
+describe('fix-all', () => {
+  function fixed(files: Files, unsafe: boolean): Files {
+    const linter = linterOf(files);
+    const result = { ...files };
+    for (const file of fixAll(linter, linter.workspace.paths, { unsafe })) {
+      assert.equal(applyEdits(file.before, editsOf(file)), file.after);
+      assert.equal(
+        linter.workspace.file(file.path)?.source.content,
+        file.before,
+        'the workspace is as it was',
+      );
+      result[posix.relative(ROOT, file.path)] = file.after;
+    }
+    return result;
+  }
+
+  it('lets fixes that overlap wait for the next pass', () => {
+    const files = { 'a.yaml': `${MENDED}# bringup: ignore-file=shell/*,cloud-init/*,yaml/*\n` };
+    assert.equal(fixed(files, true)['a.yaml'], MENDED);
+  });
+
+  for (const { topic, cases } of readFixtures()) {
+    it(`converges on the cases of ${topic}, and adds no error or warning`, () => {
+      const loud = (files) => lintFiles(files).filter(({ severity }) => severity !== 'info');
+      for (const { name, files } of cases) {
+        const once = fixed(files, true);
+        assert.deepEqual(fixed(once, true), once, name);
+        assert.ok(loud(once).length <= loud(files).length, name);
+      }
+    });
+  }
+});

@@ -1,0 +1,170 @@
+import assert from 'node:assert/strict';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
+import { symlinkSync } from 'node:fs';
+import { isWalked } from '../../server/src/host/walk';
+import { enginePath } from '../../server/src/host/paths';
+import { CLI, FAULTY, MENDED, pathsOf, project, RULE } from './run';
+
+describe('bringup lint', () => {
+  it('shows the place, the rule and the marked line, without colour in a pipe', () => {
+    const { stdout, status } = project({ 'a.yaml': FAULTY }).run(['lint']);
+    assert.match(stdout, /^a\.yaml:3:9: warning shell\/missing-assume-yes: dnf install/);
+    assert.ok(stdout.includes('  3 |   - dnf install jq\n    |         ^^^^^^^\n'));
+    assert.match(stdout, /= safe fix: Add -y\n\nChecked 1 file: 1 warning\.\n1 can be fixed with --fix\.\n$/);
+    assert.equal(status, 1);
+  });
+
+  it('keeps the marks under the word in a long line with wide characters, and escapes inert', () => {
+    const line = `  - echo ${'x'.repeat(300)} 日本; dnf install jq`;
+    const { stdout } = project({ 'a\x1b[31m.yaml': `#cloud-config\nruncmd:\n${line}\n` }).run(['lint']);
+    const [, source, marks] = stdout.split('\n');
+    assert.ok(source.length < 130 && !stdout.includes('\x1b'));
+    assert.equal(marks.indexOf('^'), source.indexOf('install') + 2);
+  });
+
+  it('exits by --fail-on', () => {
+    const { run } = project({ 'a.yaml': FAULTY, 'b.yaml': MENDED });
+    assert.equal(run(['lint', '--fail-on', 'error']).status, 0);
+    assert.equal(run(['lint', '--fail-on=info']).status, 1);
+    assert.equal(run(['lint', 'b.yaml']).status, 0);
+  });
+
+  for (const [args, message] of [
+    [['lint', 'absent.yaml'], 'cannot read absent.yaml: no such file or directory'],
+    [['lint', '--fomat', 'json'], 'The nearest is --format'],
+    [['lint', '--format'], '--format needs a value'],
+    [['lint', '--format', 'xml'], 'text, json, sarif, github'],
+    [['lint', '--unsafe-fixes'], 'needs --fix or --diff'],
+    [['lint', '--config', 'absent.yaml'], 'cannot read absent.yaml'],
+    [['lnit'], 'The nearest is "lint"'],
+  ] as [string[], string][]) {
+    it(`refuses "${args.join(' ')}" in one line`, () => {
+      const { stdout, stderr, status } = project().run(args);
+      assert.deepEqual([status, stdout, stderr.trimEnd().split('\n').length], [2, '', 1]);
+      assert.ok(stderr.includes(message), stderr);
+    });
+  }
+
+  it('prints its help and version', () => {
+    const { run } = project();
+    assert.match(run(['--version']).stdout, /^bringup \d+\.\d+\.\d+\n$/);
+    assert.match(run(['lint', '--help']).stdout, /--stdin-filename/);
+  });
+
+  it('says that a named file is not ours', () => {
+    const { stderr, stdout, status } = project({ 'a.yaml': 'a: [\n' }).run(['lint', 'a.yaml']);
+    assert.match(stderr, /a\.yaml was not checked/);
+    assert.match(stdout, /Nothing was checked/);
+    assert.equal(status, 0);
+  });
+
+  it('gives JSON with ranges, edits and what was skipped', () => {
+    const terraform = 'resource "aws_instance" "a" {\n  user_data = yamlencode({})\n}\n';
+    const { files, skipped, findings } = project({ 'x/a.yaml': FAULTY, 'main.tf': terraform }).json(['lint']);
+    assert.deepEqual(files[1], { path: 'x/a.yaml', kinds: ['cloud-config'] });
+    assert.deepEqual(pathsOf(skipped), ['main.tf']);
+    assert.deepEqual(findings[0].range, { start: { line: 3, column: 9 }, end: { line: 3, column: 16 } });
+    assert.deepEqual([findings[0].related, findings[0].fixes[0].edits[0].text], [[], ' -y']);
+  });
+
+  it('reads standard input, in place of the file that it is named after', () => {
+    const { json } = project({ 'a.yaml': MENDED });
+    assert.deepEqual(pathsOf(json(['lint', '-'], FAULTY).findings), ['<stdin>']);
+    assert.deepEqual(pathsOf(json(['lint', '-', '--stdin-filename', 'a.yaml'], FAULTY).findings), ['a.yaml']);
+  });
+
+  it('judges a named file with the rest of its repository', () => {
+    const base = `apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\nmetadata: {name: a}\nspec: {}\n`;
+    const overlay = `resources: [../base]
+patches:
+  - target: {kind: KubeadmConfig}
+    patch: |
+      - op: add
+        path: /spec/preKubeadmCommands
+        value: [dnf install jq]
+`;
+    const files = {
+      'base/a.yaml': base,
+      'base/kustomization.yaml': 'resources: [a.yaml]\n',
+      'top/kustomization.yaml': overlay,
+    };
+    const { json } = project({ ...files, '.git/HEAD': '' });
+    assert.deepEqual(json(['lint', 'top/kustomization.yaml']).files, [
+      { path: 'top/kustomization.yaml', kinds: ['KubeadmConfig'] },
+    ]);
+  });
+
+  it('honours nested ignore files, also from above the folder', () => {
+    const names = ['a/kept.gen', 'a/lost.gen', 'a/out/x.yaml', 'a/x.yaml', 'node_modules/x.yaml', 'a/x.md'];
+    const { json, root, path } = project({
+      ...Object.fromEntries(names.map((name) => [name, FAULTY])),
+      '.git/HEAD': '',
+      '.gitignore': '*.gen\nout/\n',
+      'a/.gitignore': '!kept.gen\n',
+    });
+    const expected = ['a/kept.gen', 'a/x.yaml'];
+    assert.deepEqual(pathsOf(json(['lint']).files), expected);
+    assert.deepEqual(pathsOf(json(['lint', 'a', 'a/x.yaml']).files), expected);
+    assert.deepEqual(pathsOf(json(['lint', 'a/out']).files), ['a/out/x.yaml']);
+    assert.deepEqual(
+      names.filter((name) => isWalked(enginePath(root), enginePath(path(name)))),
+      expected,
+    );
+  });
+
+  it('walks past link loops, broken links, FIFOs and binary files', function () {
+    if (process.platform === 'win32') this.skip();
+    const { run, path } = project({ 'a.yaml': FAULTY, 'user-data': Buffer.from([0, 1, 2, 0, 0]) });
+    symlinkSync('.', path('loop'));
+    symlinkSync('self', path('self'));
+    symlinkSync('absent', path('broken.yaml'));
+    assert.equal(spawnSync('mkfifo', [path('pipe')]).status, 0);
+    symlinkSync('pipe', path('pipe.yaml'));
+    const { stdout, stderr } = run(['lint']);
+    assert.match(stdout, /Checked 1 file: 1 warning/);
+    assert.equal(stderr, '');
+  });
+
+  it('gives one finding for a huge file of ours, and none for another', () => {
+    const padding = '# padding\n'.repeat(900_000);
+    const { findings } = project({ 'a.yaml': FAULTY + padding, 'b.yaml': `a: 1\n${padding}` }).json(['lint']);
+    assert.deepEqual(
+      findings.map(({ path, rule }) => [path, rule]),
+      [['a.yaml', 'file/limit-exceeded']],
+    );
+  });
+
+  it('names unreadable steps with --verbose', () => {
+    const { stderr } = project({ 'a.yaml': `${MENDED}  - /opt/setup.sh\n` }).run(['lint', '--verbose']);
+    assert.match(stderr, /a\.yaml: read as cloud-config/);
+    assert.match(stderr, /a\.yaml:4:5: unreadable step: .*\/opt\/setup\.sh/);
+  });
+
+  it('writes SARIF', () => {
+    const { stdout } = project({ 'a b.yaml': FAULTY }).run(['lint', '--format', 'sarif']);
+    const { version, runs } = JSON.parse(stdout);
+    const [result] = runs[0].results;
+    const { artifactLocation, region } = result.locations[0].physicalLocation;
+    assert.deepEqual([version, result.level, artifactLocation.uri], ['2.1.0', 'warning', 'a%20b.yaml']);
+    assert.equal(runs[0].tool.driver.rules[result.ruleIndex].id, RULE);
+    assert.deepEqual(region, { startLine: 3, startColumn: 9, endLine: 3, endColumn: 16 });
+  });
+
+  it('writes GitHub annotations that a file name cannot break', () => {
+    const { stdout } = project({ 'a,b%.yaml': FAULTY }).run(['lint', '--format', 'github']);
+    assert.ok(
+      stdout.startsWith(`::warning file=a%2Cb%25.yaml,line=3,endLine=3,col=9,endColumn=16,title=${RULE}::`),
+    );
+    assert.equal(stdout.trimEnd().split('\n').length, 2);
+  });
+
+  it('ends quietly when its reader leaves', async () => {
+    const { root } = project({ 'a.yaml': FAULTY + '  - dnf install jq\n'.repeat(3000) });
+    const child = spawn(process.execPath, [CLI, 'lint'], { cwd: root });
+    let stderr = '';
+    child.stderr.on('data', (chunk) => (stderr += chunk));
+    child.stdout.once('data', () => child.stdout.destroy());
+    assert.deepEqual([(await once(child, 'close'))[0], stderr], [1, '']);
+  });
+});

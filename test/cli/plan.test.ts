@@ -1,0 +1,101 @@
+import assert from 'node:assert/strict';
+import { project, RULE } from './run';
+
+const USER_DATA = `#cloud-config
+runcmd:
+  - sh /opt/setup.sh
+  - /opt/unseen.sh && echo '<b>'
+write_files:
+  - path: /opt/setup.sh
+    content: |
+      if test -d /data; then
+        dnf install jq
+      else
+        true
+      fi
+bootcmd:
+  - [mkdir, /data]
+`;
+
+const CONFIG = `apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: KubeadmConfigTemplate
+metadata: {name: workers}
+spec:
+  template:
+    spec:
+      postKubeadmCommands: [echo after]
+      preKubeadmCommands: [echo before]
+`;
+
+const outline = ({ stages }) =>
+  stages.flatMap(({ name, steps }) => [
+    name,
+    ...steps.map(({ range, depth, text }) => `${range.start.line} ${'>'.repeat(depth)}${text}`),
+  ]);
+
+describe('bringup plan', () => {
+  it('puts steps in execution order, with scripts under their caller', () => {
+    const [boot] = project({ 'a.yaml': USER_DATA }).json(['plan', 'a.yaml']).boots;
+    assert.deepEqual(outline(boot), [
+      ...['bootcmd', '14 mkdir /data'],
+      ...['write_files', '6 write /opt/setup.sh'],
+      ...[
+        'runcmd',
+        '3 sh /opt/setup.sh',
+        '8 >if test -d /data; then',
+        '9 >>dnf install jq',
+        '10 >else',
+        '11 >>true',
+      ],
+      "4 /opt/unseen.sh && echo '<b>'",
+    ]);
+    const { steps } = boot.stages[2];
+    assert.deepEqual([steps[2].findings[0].rule, steps[2].path, steps[2].unreadable], [RULE, 'a.yaml', null]);
+    assert.match(steps[5].unreadable, /unseen\.sh/);
+  });
+
+  it('marks findings and unreadable steps in text and Markdown', () => {
+    const { run } = project({ 'a.yaml': USER_DATA });
+    assert.match(
+      run(['plan', 'a.yaml']).stdout,
+      /9 {2}│ │ dnf install jq\n +│ │ ▲ warning shell[^]*\? unreadable/,
+    );
+    assert.ok(
+      run(['plan', 'a.yaml', '--format', 'markdown']).stdout.includes(
+        "- `/opt/unseen.sh && echo '<b>'` line 4",
+      ),
+    );
+  });
+
+  it("includes Cluster API's kubeadm call", () => {
+    const [boot] = project().json(['plan', '-'], CONFIG).boots;
+    assert.deepEqual(outline(boot), [
+      ...['preKubeadmCommands', '8 echo before', 'kubeadm', '2 kubeadm join'],
+      ...['postKubeadmCommands', '7 echo after'],
+    ]);
+  });
+
+  it('shows a patch once, inside the boot that it changes', () => {
+    const patch = '- op: add\n  path: /spec/template/spec/preKubeadmCommands/-\n  value: echo patched\n';
+    const kustomization =
+      'resources: [a.yaml]\npatches:\n  - {path: patch.yaml, target: {kind: KubeadmConfigTemplate}}\n';
+    const { json, run } = project({
+      'a.yaml': CONFIG,
+      'patch.yaml': patch,
+      'kustomization.yaml': kustomization,
+    });
+    assert.equal(json(['plan', 'patch.yaml']).boots.length, 1);
+    assert.match(run(['plan', 'patch.yaml']).stdout, /a\.yaml:8 {2}echo before\n +3 {2}echo patched/);
+    const [alone] = project({ 'patch.yaml': patch }).json(['plan', 'patch.yaml']).boots;
+    assert.deepEqual([alone.partial, alone.stages[0].name], [true, 'preKubeadmCommands']);
+  });
+
+  it('says when a file has no boot, or is not ours', () => {
+    const { run } = project({
+      'a.yaml': 'apiVersion: storage.k8s.io/v1\nkind: StorageClass\n',
+      'b.yaml': 'a: 1\n',
+    });
+    assert.match(run(['plan', 'a.yaml']).stdout, /describes no boot/);
+    assert.equal(run(['plan', 'b.yaml']).status, 2);
+  });
+});
