@@ -59,9 +59,16 @@ spec:
   });
 
   it('points to the findings of the rules that prevent the cause', () => {
-    const log = `Reading package lists...\nDo you want to continue? [Y/n] Abort.\n${SYMPTOM}`;
-    const { locations } = project({ 'a.yaml': FAULTY }).json(['explain', '--workspace', '.'], log).cause;
-    assert.deepEqual([locations[0].path, locations[0].range.start], ['a.yaml', { line: 3, column: 9 }]);
+    const log = '/var/lib/cloud/instance/scripts/runcmd: 2: set: Illegal option -o pipefail\n';
+    const files = {
+      'a.yaml': '#cloud-config\n# bringup: image=ubuntu-24.04\nruncmd:\n  - set -o pipefail\n',
+      'b.yaml': FAULTY,
+    };
+    const { locations } = project(files).json(['explain', '--workspace', '.'], log).cause;
+    assert.deepEqual(
+      locations.map(({ path, range }) => `${path}:${range.start.line}`),
+      ['a.yaml:4'],
+    );
   });
 });
 
@@ -69,7 +76,10 @@ describe('bringup rules', () => {
   it('lists a family, explains a rule with its log lines, and suggests the nearest', () => {
     const { run } = project();
     assert.match(run(['rules', 'bringup/*']).stdout, /^(?:bringup\/\S+ +(?:error|warning|info) .*\n){3}$/);
-    assert.match(run(['rules', RULE]).stdout, /Wrong[^]*Right[^]*Log lines that it prevents\n.*Abort/);
+    assert.match(
+      run(['rules', 'shell/bashism']).stdout,
+      /Wrong[^]*Right[^]*Log lines that it prevents\n.*Illegal option/,
+    );
     const { status, stderr } = run(['rules', 'missing-assume-yes']);
     assert.ok(status === 2 && stderr.includes(`"${RULE}"`));
   });

@@ -67,7 +67,12 @@ export function rowsOf(plan: BootPlan): Row[] {
     rowOfStep.set(step, row);
     rows.add(row);
   }
-  return [...rows];
+  // A patch says nothing of the items that its base has.
+  return [...rows].filter((row) => !plan.partial || !isPlaceholder(row));
+}
+
+function isPlaceholder({ step, text, unreadable }: Row): boolean {
+  return unreadable !== undefined && (text === '…' || step.node?.kind === 'scalar');
 }
 
 /** The step stands for keys that may be where we cannot see, as in the base of a patch. */

@@ -27,8 +27,10 @@ export function ignoreFixes(file: BootFile, plans: readonly BootPlan[], { rule, 
     manual: true,
     changes: [change],
   });
+  // In broken YAML, a new line can move the error.
+  const here = rule === 'yaml/syntax' ? undefined : writer.above(span.start, `# bringup: ignore=${rule}`);
   return [
-    fix(`Ignore ${rule} here`, writer.above(span.start, `# bringup: ignore=${rule}`)),
+    fix(`Ignore ${rule} here`, here),
     fix(`Ignore ${rule} in this file`, writer.atTop(`# bringup: ignore-file=${rule}`)),
   ];
 }
