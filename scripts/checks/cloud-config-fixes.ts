@@ -1,16 +1,12 @@
 // No fix of any rule may add an error to a plain cloud-config: not under the real `cloud-init schema`, and not to
 // its commands under `dash -n` or `bash -n`.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
-import { join, relative } from 'node:path';
-import { RULES } from '../../server/src/rules/index';
-import { exampleFiles } from '../../server/src/rules/rule';
-import { readFixtures } from '../../test/support/fixtures';
-import { applyFix, lintFiles, type Files } from '../../test/support/memory';
+import { existsSync, mkdirSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
 import { run } from '../lib/run.mjs';
 import { installDebianPackages, offline, toolFolder } from '../lib/tools.mjs';
+import { fixedWorkspaces } from '../lib/workspaces';
 
-const CASES = join(__dirname, '../../../shared/cases');
 const LIBRARIES = ['yaml', 'jsonschema', 'requests', 'configobj', 'jsonpatch'].map(
   (name) => `python3-${name}`,
 );
@@ -59,35 +55,12 @@ function addedErrors(before: ReportedError[], after: ReportedError[]) {
   return after.filter(({ name }) => count(after, name) > count(before, name));
 }
 
-function readFolder(folder: string): Files {
-  const paths = readdirSync(folder, { recursive: true, withFileTypes: true })
-    .filter((entry) => entry.isFile())
-    .map((entry) => join(entry.parentPath, entry.name));
-  return Object.fromEntries(paths.map((path) => [relative(folder, path), readFileSync(path, 'utf8')]));
-}
-
-function* workspaces(): Iterable<[string, Files]> {
-  for (const { topic, cases } of readFixtures())
-    for (const { name, files } of cases) yield [`${topic}: ${name}`, files];
-  for (const { id, docs } of RULES) yield [`the example of ${id}`, exampleFiles(docs.bad)];
-  if (!existsSync(CASES)) return;
-  for (const path of readdirSync(CASES, { recursive: true, encoding: 'utf8' })) {
-    if (/\/(?:bad|good(?:-\d+)?)$/.test(path)) yield [path, readFolder(join(CASES, path))];
-  }
-}
-
 function* rewrites(): Iterable<Rewrite> {
-  for (const [origin, files] of workspaces()) {
-    for (const problem of lintFiles(files)) {
-      for (const fix of problem.fixes()) {
-        for (const [name, after] of Object.entries(applyFix(files, fix))) {
-          if (after === files[name] || !after.startsWith('#cloud-config') || TEMPLATE_NAME.test(name))
-            continue;
-          // Without its header the validator would not look at the rest of the original.
-          const before = `#cloud-config\n${files[name].replace(/^\ufeff/, '')}`;
-          yield { title: `${origin}: ${problem.rule}, "${fix.title}"`, before, after };
-        }
-      }
+  for (const { title, before: files, after: fixed } of fixedWorkspaces()) {
+    for (const [name, after] of Object.entries(fixed)) {
+      if (after === files[name] || !after.startsWith('#cloud-config') || TEMPLATE_NAME.test(name)) continue;
+      // Without its header the validator would not look at the rest of the original.
+      yield { title, before: `#cloud-config\n${files[name].replace(/^\ufeff/, '')}`, after };
     }
   }
 }

@@ -1,0 +1,83 @@
+// Every Cluster API object that a fix changes must be valid under its CRD, with kustomize's and its ClusterClass's
+// patches applied. Only a required key that the input never had is excused, since fixtures leave those out.
+import assert from 'node:assert/strict';
+import { existsSync, readdirSync } from 'node:fs';
+import { join, posix } from 'node:path';
+import type { Node } from '../../server/src/syntax/yaml/nodes';
+import { booleanAt, isNull, isUnknown, numberAt } from '../../server/src/syntax/yaml/read';
+import { linterOf, ROOT, type Files } from '../../test/support/memory';
+import { crdValidator } from '../lib/crd';
+import { fixedWorkspaces, withoutErrors } from '../lib/workspaces';
+
+const SCHEMAS = join(__dirname, '../../../shared/upstream/schemas');
+
+if (!existsSync(SCHEMAS)) {
+  console.log('Skipped: the upstream schemas (../shared/upstream) are not here.');
+  process.exit();
+}
+
+const crds = readdirSync(SCHEMAS).filter((name) => name.includes('.cluster.x-k8s.io_'));
+const validate = crdValidator(crds.map((name) => join(SCHEMAS, name)));
+
+/** Adds to `unknown` the paths of the values that a template decides. */
+function dataOf(node: Node, path: string, unknown: Set<string>) {
+  if (node.kind === 'sequence')
+    return node.items.map((item, index) => dataOf(item, `${path}/${index}`, unknown));
+  if (node.kind === 'mapping') {
+    // kustomize consumes its directive.
+    const entries = node.entries.filter(({ name }) => name !== '$patch');
+    return Object.fromEntries(
+      entries.map(({ name, value }) => [name, dataOf(value, `${path}/${name}`, unknown)]),
+    );
+  }
+  if (isUnknown(node)) unknown.add(path);
+  return isNull(node) ? null : (numberAt(node) ?? booleanAt(node) ?? node.value);
+}
+
+/** The errors of each whole object that a CRD describes, by its content. */
+function errorsIn(files: Files) {
+  const linter = linterOf(files);
+  const configs = Object.keys(files).flatMap((name) =>
+    linter.workspace.catalog.configsIn(posix.join(ROOT, name)),
+  );
+  const errors = new Map<string, string[]>();
+  for (const { resource, partial } of configs) {
+    if (!resource || partial) continue;
+    const unknown = new Set<string>();
+    const object = dataOf(resource.root, '', unknown);
+    const known = validate(object)?.filter((error) => !unknown.has(error.split(' ')[0]));
+    if (known) errors.set(JSON.stringify(object), known);
+  }
+  return errors;
+}
+
+const probe = (spec: string) => {
+  const head = 'apiVersion: bootstrap.cluster.x-k8s.io/v1beta2\nkind: KubeadmConfig\nmetadata: {name: a}';
+  return [...errorsIn({ 'probe.yaml': `${head}\nspec: ${spec}\n` }).values()];
+};
+assert.deepEqual(probe('{preKubeadmCommands: [date]}'), [[]]);
+assert.match(probe('{preKubeadmCommands: []}').join(), /fewer than 1 items/);
+assert.match(probe('{noSuchKey: 1}').join(), /additional properties noSuchKey/);
+
+let [checked, invalid] = [0, 0];
+for (const { title, before, after } of fixedWorkspaces()) {
+  if (!Object.values(after).some((content) => content.includes('Kubeadm'))) continue;
+  const old = errorsIn(before);
+  const changedIn = (files: Files) => [...errorsIn(files)].filter(([object]) => !old.has(object));
+  if (changedIn(after).length === 0) continue;
+  // Where an error with no fix stays, the fix must still add none.
+  const finished = withoutErrors(after);
+  const excused = [...old.values()]
+    .flat()
+    .filter((error) => !finished || error.includes('required property'));
+  for (const [, errors] of changedIn(finished ?? after)) {
+    checked++;
+    const remaining = errors.filter((error) => !excused.includes(error));
+    if (remaining.length === 0) continue;
+    invalid++;
+    console.error([title, ...remaining].join('\n  '));
+  }
+}
+assert.ok(checked > 0, 'No fix was checked.');
+console.log(`${checked} fixed Cluster API objects checked, of which ${invalid} are invalid.`);
+process.exitCode = invalid === 0 ? 0 : 1;
