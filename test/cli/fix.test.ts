@@ -94,6 +94,17 @@ describe('fix-all', () => {
     assert.equal(fixed(files, true)['a.yaml'], MENDED);
   });
 
+  it('does not part an ignore comment from its command', () => {
+    for (const [head, lead] of [
+      ['', '  - '],
+      ['  - |\n    true\n', '    '],
+    ]) {
+      const ignored = `${lead.replace('- ', '')}# bringup: ignore=shell/*,apt/lock-race\n${lead}apt-get install jq\n`;
+      const { 'a.yaml': after } = fixed({ 'a.yaml': `#cloud-config\nruncmd:\n${head}${ignored}` }, true);
+      assert.equal(after, `#cloud-config\nruncmd:\n${head}${lead}apt-get update\n${ignored}`);
+    }
+  });
+
   for (const { topic, cases } of readFixtures()) {
     it(`converges on the cases of ${topic}, and adds no error or warning`, () => {
       const loud = (files) => lintFiles(files).filter(({ severity }) => severity !== 'info');

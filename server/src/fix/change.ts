@@ -1,4 +1,5 @@
 import { placeEdits } from '../text/edits';
+import { lineStart } from '../text/lines';
 import type { Edit, Text } from '../text/text';
 
 /** One intent as edits. Absent if it cannot be placed, which drops the fix that it is part of. */
@@ -35,4 +36,18 @@ export function insertBefore(text: Text, insert: string, offset = 0): Change {
 
 export function insertAfter(text: Text, insert: string, offset: number = text.length): Change {
   return [{ text, from: offset, to: offset, insert, side: 'previous' }];
+}
+
+/** Puts whole lines above the ignore comments of what starts at `offset`, if it has any, so that they stay with it. */
+export function insertAboveIgnores(text: Text, lines: string, offset: number): Change {
+  const own = lineStart(text.value, offset);
+  let top = own;
+  while (
+    top > 0 &&
+    /^\s*#\s*bringup:.*\bignore=/.test(text.value.slice(lineStart(text.value, top - 1), top))
+  ) {
+    top = lineStart(text.value, top - 1);
+  }
+  const startsLine = text.value.slice(own, offset).trim() === '';
+  return startsLine && top < own ? insertBefore(text, `${lines}\n`, top) : undefined;
 }

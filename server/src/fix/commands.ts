@@ -6,7 +6,7 @@ import type { SimpleCommand, Stretch, Word } from '../syntax/shell/types';
 import type { Mapping, Node } from '../syntax/yaml/nodes';
 import { get, itemsOf } from '../syntax/yaml/read';
 import { lineEnd, lineStart } from '../text/lines';
-import { firstPlaceable, insertAfter, insertBefore, type Change } from './change';
+import { firstPlaceable, insertAboveIgnores, insertAfter, insertBefore, type Change } from './change';
 import { addToList, insertItems } from './yaml';
 
 /** Adds arguments after `word`. Each is one word that needs no shell quoting. */
@@ -110,6 +110,7 @@ function* waysBefore(command: Command, commands: readonly string[]): Generator<C
     yield insertItems(item.node, 'before', commands);
   if (item?.node.kind === 'sequence') return;
   const lead = text.value.slice(lineStart(text.value, statement.start), statement.start);
+  yield insertAboveIgnores(text, commands.map((added) => lead + added).join('\n'), statement.start);
   if (lead.trim() === '')
     yield insertBefore(text, commands.map((added) => `${added}\n${lead}`).join(''), statement.start);
   if (commands.every(isOneLine)) yield insertBefore(text, `${commands.join('; ')}; `, statement.start);

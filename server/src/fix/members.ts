@@ -2,7 +2,15 @@
 import type { Collection, Extent, Node } from '../syntax/yaml/nodes';
 import { isHole } from '../text/holes';
 import { columnAt, lineEnd, lineStart } from '../text/lines';
-import { combine, firstPlaceable, insertAfter, insertBefore, replaceText, type Change } from './change';
+import {
+  combine,
+  firstPlaceable,
+  insertAboveIgnores,
+  insertAfter,
+  insertBefore,
+  replaceText,
+  type Change,
+} from './change';
 import { indent } from './values';
 
 interface Member extends Extent {
@@ -77,7 +85,10 @@ export function insertInBlock(
   };
   const before = (member: Member | undefined): Change => {
     if (!member || member.isSplice || source.branch(member.start) !== branch) return undefined;
-    return insertBefore(source, `${text.trimStart()}\n${' '.repeat(column)}`, member.start);
+    return (
+      insertAboveIgnores(source, text, member.start) ??
+      insertBefore(source, `${text.trimStart()}\n${' '.repeat(column)}`, member.start)
+    );
   };
   function* places(): Generator<Change> {
     yield after(members[index - 1]);
