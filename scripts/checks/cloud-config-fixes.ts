@@ -1,15 +1,12 @@
 // No fix of any rule may add an error to a plain cloud-config: not under the real `cloud-init schema`, and not to
 // its commands under `dash -n` or `bash -n`.
 import assert from 'node:assert/strict';
-import { existsSync, mkdirSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { cloudInitFolder } from '../lib/cloud-init.mjs';
 import { run } from '../lib/run.mjs';
-import { installDebianPackages, offline, toolFolder } from '../lib/tools.mjs';
+import { offline } from '../lib/tools.mjs';
 import { fixedWorkspaces } from '../lib/workspaces';
 
-const LIBRARIES = ['yaml', 'jsonschema', 'requests', 'configobj', 'jsonpatch'].map(
-  (name) => `python3-${name}`,
-);
 const TEMPLATE_NAME = /\.(?:tftpl|tpl|tmpl|j2)\b|templates\//;
 
 interface Rewrite {
@@ -23,25 +20,11 @@ interface ReportedError {
   message: string;
 }
 
-/** The package is unpacked and never installed, since installing it would enable cloud-init on this machine. */
-function cloudInitModules() {
-  const folder = toolFolder('cloud-init');
-  const modules = join(folder, 'usr/lib/python3/dist-packages');
-  installDebianPackages(['dash', ...LIBRARIES]);
-  if (existsSync(modules)) return modules;
-  mkdirSync(folder, { recursive: true });
-  run('apt-get', ['update', '-qq'], { allowedStatuses: [0, 100] });
-  run('apt-get', ['download', '-qq', 'cloud-init'], { cwd: folder });
-  const archive = readdirSync(folder).find((name) => name.endsWith('.deb'));
-  run('dpkg', ['--extract', archive, '.'], { cwd: folder });
-  return modules;
-}
-
 /** One Python process judges them all. */
 function errorsOf(texts: string[]): Map<string, ReportedError[]> {
   const distinct = [...new Set(texts)];
   const { stdout } = run(...offline('/usr/bin/python3', ['scripts/lib/cloud_config_errors.py']), {
-    env: { ...process.env, PYTHONPATH: cloudInitModules() },
+    env: { ...process.env, PYTHONPATH: join(cloudInitFolder(), 'usr/lib/python3/dist-packages') },
     input: JSON.stringify(distinct),
     stdio: 'pipe',
     maxBuffer: 2 ** 28,

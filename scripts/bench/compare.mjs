@@ -1,0 +1,140 @@
+// Measures Bringup, with all rules on, in turns with its peers, and prints a Markdown table of ratios.
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import { bootLog, cloudConfig, write, writeTree } from './inputs.mjs';
+import { inTurns, Server, timeCommand } from './measure.mjs';
+
+const [yamlServer, cloudInit, yamllint] = process.argv.slice(2);
+const scratch = mkdtempSync(join(tmpdir(), 'bringup-bench-'));
+process.on('exit', () => rmSync(scratch, { recursive: true }));
+
+const pythonPath = join(cloudInit, 'usr/lib/python3/dist-packages');
+const schema = pathToFileURL(join(pythonPath, 'cloudinit/config/schemas/schema-cloud-config-v1.json')).href;
+// Debian's release of the schema allows any top-level key, so the probe key is forbidden beside it.
+const probeSchema = { allOf: [{ $ref: schema }], patternProperties: { '^probe_': false } };
+const yaml = {
+  validate: true,
+  schemaStore: { enable: false },
+  kubernetesCRDStore: { enable: false },
+  schemas: {
+    [pathToFileURL(write(join(scratch, 'schema.json'), JSON.stringify(probeSchema))).href]: '*.yaml',
+  },
+};
+const SERVERS = {
+  ours: { args: ['dist/server.js', '--stdio'], settings: {} },
+  peer: { args: [yamlServer, '--stdio'], settings: { yaml } },
+  eager: {
+    args: ['--require', './scripts/bench/no-debounce.cjs', yamlServer, '--stdio'],
+    settings: { yaml },
+  },
+};
+const eachServer = (make) => Object.fromEntries(Object.keys(SERVERS).map((name) => [name, make(name)]));
+const bringup =
+  (...args) =>
+  () =>
+    timeCommand([process.execPath, 'dist/cli.js', ...args]);
+
+function row(measure, unit, ours, peerName, peer, bound) {
+  const ratio = ours / peer;
+  const verdict = bound === undefined ? '' : `${bound}×${ratio <= bound ? '' : ' **missed**'}`;
+  const amount = (value) => `${value.toFixed(value < 20 ? 1 : 0)} ${unit}`;
+  console.log(
+    `| ${measure} | ${amount(ours)} | ${peerName} | ${amount(peer)} | ${ratio.toFixed(2)}× | ${verdict} |`,
+  );
+}
+
+function serverRows(measure, { ours, peer, eager }, bound) {
+  row(measure, 'ms', ours.ms, 'yaml-language-server', peer.ms, bound);
+  row(measure, 'ms', ours.ms, 'the same, no debounce', eager.ms);
+}
+
+async function started(name, lines, folder = join(scratch, `editor-${lines}`)) {
+  const text = cloudConfig(lines);
+  const path = write(join(folder, 'node.yaml'), text);
+  const start = performance.now();
+  const server = new Server(SERVERS[name]);
+  await server.open(folder, path, text, 'probe_0');
+  return { server, ms: performance.now() - start };
+}
+
+async function startUp(name, folder) {
+  const { server, ms } = await started(name, 100, folder);
+  const mb = server.residentMegabytes;
+  await server.stop();
+  return { ms, mb };
+}
+
+async function compareStartUp() {
+  const results = await inTurns(
+    9,
+    eachServer((name) => () => startUp(name)),
+  );
+  serverRows('Spawn to first diagnostics', results, 0.35);
+  row('Resident memory at start', 'MB', results.ours.mb, 'yaml-language-server', results.peer.mb, 1);
+}
+
+async function compareEdits(lines, bound) {
+  const servers = {};
+  for (const name of Object.keys(SERVERS)) servers[name] = (await started(name, lines)).server;
+  let probe = 0;
+  const edits = eachServer((name) => () => servers[name].renameProbe(`probe_${++probe}x`));
+  await inTurns(3, edits);
+  const size = `${lines.toLocaleString('en')} lines`;
+  serverRows(`Edit to diagnostics, ${size}`, await inTurns(15, edits), bound);
+  row(
+    `Resident memory, ${size}`,
+    'MB',
+    servers.ours.residentMegabytes,
+    'yaml-language-server',
+    servers.peer.residentMegabytes,
+    1,
+  );
+  for (const server of Object.values(servers)) await server.stop();
+}
+
+async function compareCommands(tree) {
+  const file = write(join(scratch, 'one/node.yaml'), cloudConfig(100, 'ssh_pwauth'));
+  const validator = ['/usr/bin/python3', join(cloudInit, 'usr/bin/cloud-init'), 'schema', '-c', file];
+  const one = await inTurns(9, {
+    ours: bringup('lint', file),
+    peer: () => timeCommand(validator, { ...process.env, PYTHONPATH: pythonPath }),
+  });
+  row('`bringup lint`, one file', 'ms', one.ours.ms, '`cloud-init schema`', one.peer.ms, 0.6);
+  const many = await inTurns(5, { ours: bringup('lint', tree), peer: () => timeCommand([yamllint, tree]) });
+  row('`bringup lint`, 1,000 files', 'ms', many.ours.ms, 'yamllint', many.peer.ms, 0.25);
+}
+
+async function compareGrowth(what, small, large) {
+  const results = await inTurns(3, { small, large });
+  row(`Time, ${what}`, 'ms', results.large.ms, 'itself, on a tenth', results.small.ms, 12);
+  row(`Memory, ${what}`, 'MB', results.large.mb, 'itself, on a tenth', results.small.mb, 10);
+}
+
+const tree = writeTree(join(scratch, 'tree'), 1000);
+const largeTree = writeTree(join(scratch, 'large-tree'), 10_000);
+const lintLines = (lines) =>
+  bringup('lint', write(join(scratch, `lines-${lines}/node.yaml`), cloudConfig(lines)));
+const explain = (mebibytes) =>
+  bringup('explain', write(join(scratch, `${mebibytes}.log`), bootLog(mebibytes)));
+
+console.log(`${cpus().length} cores of ${cpus()[0].model}, Node ${process.versions.node}; medians.\n`);
+console.log(
+  '| Measure | Bringup | Peer | Its figure | Ratio | At most |\n| --- | --: | --- | --: | --: | --: |',
+);
+await compareStartUp();
+await compareEdits(1000, 0.15);
+await compareEdits(10_000, 0.3);
+await compareCommands(tree);
+await compareGrowth('20,000 lines', lintLines(2000), lintLines(20_000));
+await compareGrowth('10,000 files', bringup('lint', tree), bringup('lint', largeTree));
+await compareGrowth('a 60 MiB log', explain(6), explain(60));
+const busy = await inTurns(5, { crowded: () => startUp('ours', largeTree), alone: () => startUp('ours') });
+row(
+  'First diagnostics among 10,000 files',
+  'ms',
+  busy.crowded.ms,
+  'itself, in an empty folder',
+  busy.alone.ms,
+);

@@ -1,0 +1,164 @@
+// Generated inputs. They are the same on every run.
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+
+const repeat = (count, make) => Array.from({ length: count }, (_, index) => make(index)).join('');
+
+/** A cloud-config of about `lines` lines: half written files, half commands. `probe` is a key that nothing knows. */
+export function cloudConfig(lines, probe = 'probe_0') {
+  const file = (n) => `  - path: /etc/site/service-${n}.conf
+    permissions: "0644"
+    content: |
+      listen_address = 10.0.${n % 250}.1:8443
+      data_directory = /var/lib/site/service-${n}
+`;
+  const commands = (n) => `  - mkdir -p /var/lib/site/service-${n}
+  - sed -i 's/8443/9443/' /etc/site/service-${n}.conf
+  - [chmod, "0750", /var/lib/site/service-${n}]
+  - echo "service-${n} ready" >> /var/log/site.log
+  - systemctl enable --now service-${n}
+`;
+  const count = Math.round((lines - 5) / 10);
+  return `#cloud-config\n${probe}: true\npackage_update: true\nwrite_files:\n${repeat(count, file)}runcmd:\n${repeat(count, commands)}`;
+}
+
+const workers = (n) => `apiVersion: cluster.x-k8s.io/v1beta1
+kind: MachineDeployment
+metadata:
+  name: workers-${n}
+spec:
+  clusterName: site
+  template:
+    spec:
+      clusterName: site
+      version: v1.33.2
+      bootstrap:
+        configRef:
+          apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+          kind: KubeadmConfigTemplate
+          name: workers-${n}
+      infrastructureRef:
+        apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+        kind: HCloudMachineTemplate
+        name: workers-${n}
+---
+apiVersion: infrastructure.cluster.x-k8s.io/v1beta1
+kind: HCloudMachineTemplate
+metadata:
+  name: workers-${n}
+spec:
+  template:
+    spec:
+      type: cpx31
+      imageName: ubuntu-2404-kube-v1.33.2
+---
+apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: KubeadmConfigTemplate
+metadata:
+  name: workers-${n}
+spec:
+  template:
+    spec:
+      joinConfiguration:
+        nodeRegistration:
+          name: '{{ ds.meta_data.local_hostname }}'
+          kubeletExtraArgs:
+            cloud-provider: external
+            node-labels: example.com/pool=workers-${n}
+      files:
+${repeat(
+  6,
+  (file) => `        - path: /etc/sysctl.d/9${file}-site.conf
+          permissions: "0644"
+          content: |
+            fs.inotify.max_user_instances = 1024
+`,
+)}      preKubeadmCommands:
+        - swapoff -a
+        - sysctl --system
+        - systemctl restart containerd
+`;
+
+const pool = (n) => `apiVersion: karpenter.sh/v1
+kind: NodePool
+metadata:
+  name: pool-${n}
+spec:
+  template:
+    metadata:
+      labels:
+        example.com/team: team-${n}
+    spec:
+      nodeClassRef:
+        group: karpenter.k8s.aws
+        kind: EC2NodeClass
+        name: default
+      requirements:
+        - key: kubernetes.io/arch
+          operator: In
+          values: [amd64]
+  disruption:
+    consolidationPolicy: WhenEmpty
+    consolidateAfter: 30s
+`;
+
+const workload = (n, team) => `apiVersion: apps/v1
+kind: StatefulSet
+metadata:
+  name: store-${n}
+spec:
+  serviceName: store-${n}
+  replicas: 2
+  selector:
+    matchLabels:
+      app: store-${n}
+  template:
+    metadata:
+      labels:
+        app: store-${n}
+    spec:
+      nodeSelector:
+        example.com/team: team-${team}
+      containers:
+        - name: store
+          image: registry.example.com/store:1.4.0
+          volumeMounts:
+            - name: data
+              mountPath: /srv/store
+  volumeClaimTemplates:
+    - metadata:
+        name: data
+      spec:
+        accessModes: [ReadWriteOnce]
+        resources:
+          requests:
+            storage: 20Gi
+`;
+
+/** In each twenty files: one pool, seven workloads, six cloud-configs and six groups of Cluster API workers. */
+function treeFile(n) {
+  const place = n % 20;
+  if (place === 0) return pool(n);
+  if (place < 8) return workload(n, n - place);
+  return place < 14 ? cloudConfig(100, 'ssh_pwauth') : workers(n);
+}
+
+export function writeTree(folder, fileCount) {
+  for (let n = 0; n < fileCount; n++)
+    write(join(folder, `group-${Math.floor(n / 100)}`, `file-${n}.yaml`), treeFile(n));
+  return folder;
+}
+
+/** Ordinary cloud-init lines, with a failure at the end. */
+export function bootLog(mebibytes) {
+  const line = (n) =>
+    `2026-03-02 10:15:${String(n % 60).padStart(2, '0')},120 - util.py[DEBUG]: Writing to /var/lib/cloud/instance/item-${n} - wb: [644] ${n % 997} bytes\n`;
+  const failure = '/var/lib/cloud/instance/scripts/runcmd: 10: kubeadm: not found\n';
+  return repeat(Math.floor((mebibytes * 2 ** 20) / line(500_000).length), line) + failure;
+}
+
+export function write(path, content) {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, content);
+  return path;
+}
