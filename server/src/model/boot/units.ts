@@ -12,15 +12,18 @@ export interface Ordering {
   readonly line: Text;
 }
 
+const LATE_UNIT = /cloud-final\.service|\.target/;
 const UNIT_FILE =
   /^\/(?:etc|run|(?:usr\/(?:local\/)?)?lib)\/systemd\/system\/([^/]+?)(?:\.service)?(?:\.d\/[^/]+\.conf)?$/;
 
+/** The files of each unit that at some time order it after cloud-init or a target. */
 const unitFiles = memoize((plan: BootPlan) => {
-  const paths = new Set(plan.effects('write').map(({ effect }) => effect.path));
+  const writes = plan.effects('write').filter(({ effect }) => LATE_UNIT.test(effect.content?.value ?? ''));
+  const paths = new Set(writes.map(({ effect }) => effect.path));
   return groupBy(paths, (path) => UNIT_FILE.exec(path)?.[1]);
 });
 
-/** What a unit is ordered after when `before` runs. `unit` has no `.service`. */
+/** What those files order a unit after when `before` runs. `unit` has no `.service`. */
 export function orderingsOf(plan: BootPlan, unit: string, before: Step): Ordering[] {
   const names = new Set([unit, unit.replace(/@[^.]*/, '@')]);
   return [...names]

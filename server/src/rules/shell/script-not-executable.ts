@@ -6,12 +6,16 @@ import type { EffectOf } from '../../model/boot/effects';
 import { hidesCommands } from '../../model/boot/environment';
 import { programPath } from '../../model/boot/launches';
 import { isInside } from '../../model/boot/paths';
-import type { BootPlan, Interval } from '../../model/boot/plan';
+import type { BootPlan } from '../../model/boot/plan';
+import type { Step } from '../../model/boot/step';
 import type { Mapping } from '../../syntax/yaml/nodes';
 import { get, isAbsent, numberAt, placeOf, stringAt } from '../../syntax/yaml/read';
+import { groupBy } from '../../text/collections';
 import { hasHole, knownPrefix } from '../../text/holes';
+import { memoize } from '../../text/lazy';
 import type { Rule } from '../rule';
 
+const PATTERN = '*';
 const DEFAULT_MODE = 0o644;
 const ANY_EXECUTE = 0o111;
 const OWNER_EXECUTE = 0o100;
@@ -60,7 +64,7 @@ runcmd:
         const { entry } = write.effect;
         const mode = modeOf(entry);
         if (mode === undefined || mode & ANY_EXECUTE) continue;
-        if (mayBecomeExecutable(plan, path, { after: write.step, before: step })) continue;
+        if (mayBecomeExecutable(plan, path, write.step, step)) continue;
         const intended = intendedMode(entry, mode);
         yield {
           at: step.at,
@@ -105,13 +109,27 @@ function octal(mode: number): string {
   return mode.toString(8).padStart(4, '0');
 }
 
-function mayBecomeExecutable(plan: BootPlan, path: string, interval: Interval): boolean {
+/** The chmods that may add an execute bit: by path where they name one, and all others under `PATTERN`. */
+const chmodsOf = memoize((plan: BootPlan) =>
+  groupBy(
+    plan.effects('chmod').filter(({ effect }) => mayAddExecute(effect.mode)),
+    ({ effect: { path, recursive } }) => (recursive || hasHole(path) || isGlob(path) ? PATTERN : path),
+  ),
+);
+
+const hiddenCommands = memoize((plan: BootPlan) => plan.steps.filter(hidesCommands));
+
+function mayBecomeExecutable(plan: BootPlan, path: string, written: Step, run: Step): boolean {
+  const isBetween = ({ index }: Step): boolean => written.index < index && index < run.index;
+  const chmods = [path, PATTERN].flatMap((key) => chmodsOf(plan).get(key) ?? []);
   return (
-    plan.happens('chmod', (chmod) => mayAddExecute(chmod.mode) && mayCover(chmod, path), interval).is ===
-      'yes' ||
-    plan.effects('chmod', interval).some(({ effect }) => effect.unknown) ||
-    plan.effects('opaque', interval).some(({ step }) => hidesCommands(step))
+    chmods.some(({ step, effect }) => isBetween(step) && mayCover(effect, path)) ||
+    hiddenCommands(plan).some(isBetween)
   );
+}
+
+function isGlob(path: string): boolean {
+  return /[*?[{]/.test(path);
 }
 
 function mayAddExecute(mode: string): boolean {
@@ -124,7 +142,7 @@ function mayCover({ path: target, recursive }: EffectOf<'chmod'>, path: string):
   if (hasHole(target) || hasHole(path)) {
     return path.startsWith(knownPrefix(target)) || target.startsWith(knownPrefix(path));
   }
-  if (!/[*?[{]/.test(target)) return recursive ? isInside(path, target) : path === target;
+  if (!isGlob(target)) return recursive ? isInside(path, target) : path === target;
   return picomatch.isMatch(path, recursive ? [target, `${target}/**`] : target, { dot: true });
 }
 
