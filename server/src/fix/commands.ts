@@ -2,17 +2,40 @@
 import { itemAt } from '../model/boot/command-list';
 import type { BootPlan } from '../model/boot/plan';
 import type { Command, Step } from '../model/boot/step';
+import type { Option } from '../syntax/shell/arguments';
 import type { SimpleCommand, Stretch, Word } from '../syntax/shell/types';
 import type { Mapping, Node } from '../syntax/yaml/nodes';
 import { get, itemsOf } from '../syntax/yaml/read';
 import { lineEnd, lineStart } from '../text/lines';
-import { firstPlaceable, insertAboveIgnores, insertAfter, insertBefore, type Change } from './change';
-import { addToList, insertItems } from './yaml';
+import type { Point } from '../text/text';
+import {
+  firstPlaceable,
+  insertAboveIgnores,
+  insertAfter,
+  insertBefore,
+  replaceText,
+  type Change,
+} from './change';
+import { addToList, insertItems, removeItems } from './yaml';
 
 /** Adds arguments after `word`. Each is one word that needs no shell quoting. */
 export function addArguments(command: Command, word: Word, args: readonly string[]): Change {
   const element = listElementOf(command, word);
   return element ? insertItems(element, 'after', args) : insertAfter(word.source, ` ${args.join(' ')}`);
+}
+
+/** Takes an option and its value out of a command. */
+export function removeOption(command: Command, { word, value }: Option): Change {
+  const words = [command.nameWord, ...command.args];
+  const index = words.indexOf(word);
+  const previous = words[index - 1];
+  const last = value && !word.value.includes('=') ? words[index + 1] : word;
+  if (!previous || !last) return undefined;
+  const elements = [...new Set([word, last])].flatMap((removed) => listElementOf(command, removed) ?? []);
+  if (elements.length > 0) return removeItems(elements);
+  const endOf = ({ source }: Word): Point | undefined => source.pointInSource(source.length, 'previous');
+  const [from, to] = [endOf(previous), endOf(last)];
+  return from && to && from.text === to.text ? replaceText(from.text, '', from.offset, to.offset) : undefined;
 }
 
 /** The YAML scalar behind a word of a list-form command. */

@@ -86,6 +86,9 @@ export function setPath(mapping: Mapping, [key, ...rest]: readonly string[], val
   if (key === undefined) return undefined;
   const existing = entryOf(mapping, key)?.value;
   const nested = rest.reduceRight<Value>((inner, name) => ({ [name]: inner }), value);
+  // `key: {}` grows into a block, not into one long line.
+  if (mapping.flow && mapping.entries.length === 0 && mapping.parent?.flow === false)
+    return setValue(mapping, { [key]: nested });
   if (!existing) return addEntries(mapping, { [key]: nested });
   const isEmpty =
     isNull(existing) || (existing.kind === 'mapping' && existing.flow && existing.written.length === 0);

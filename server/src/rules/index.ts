@@ -1,11 +1,14 @@
 import { aptRules } from './apt/index';
 import { capiRules } from './capi/index';
 import { cloudInitRules } from './cloud-init/index';
+import { etcdRules } from './etcd/index';
 import { fileRules } from './file/index';
+import { imageRules } from './image/index';
 import { yamlRules } from './yaml/index';
 import { karpenterRules } from './karpenter/index';
 import { kubeadmRules } from './kubeadm/index';
 import { nodeRules } from './node/index';
+import { containerdRules } from './containerd/index';
 import type { Rule } from './rule';
 import { schemaRules } from './schema/index';
 import { shellRules } from './shell/index';
@@ -19,6 +22,9 @@ export const RULES: readonly Rule[] = [
   ...kubeadmRules,
   ...nodeRules,
   ...capiRules,
+  ...imageRules,
+  ...etcdRules,
+  ...containerdRules,
   ...karpenterRules,
   ...schemaRules,
 ];

@@ -40,6 +40,16 @@ interface EffectDetails {
     readonly bind: boolean;
   };
   swap: { readonly on: boolean };
+  /** `source` is a URL or an object in a bucket. `savedAs` is the file that it is asked to go to, if any. */
+  download: { readonly source: string; readonly savedAs: string | undefined };
+  /** `archive` is a path, or the address that it is piped from. */
+  extract: { readonly archive: string; readonly directory: string; readonly members: readonly string[] };
+  /** A kernel parameter is set for the running system. `key` has dots. */
+  sysctl: { readonly key: string; readonly value: string };
+  /** The parameters that files hold are applied. */
+  'sysctl-load': object;
+  /** A kernel module is loaded. */
+  module: { readonly name: string };
   account: { readonly kind: 'user' | 'group'; readonly name: string };
   /** `manager` is the program, or `packages` for cloud-init's own key. */
   install: { readonly name: string; readonly version: string | undefined; readonly manager: string };

@@ -1,4 +1,5 @@
 import { posix } from 'node:path';
+import picomatch from 'picomatch';
 import { conceal, hasHole, knownPrefix } from '../../text/holes';
 
 /** An absolute path with no trailing slash. It starts with a hole if the directory that it is in is unknown. */
@@ -18,4 +19,10 @@ export function isUnknownPath(path: string): boolean {
 /** Compares whole segments: `/var/lib/etcddisk` is not inside `/var/lib/etcd`. */
 export function isInside(path: string, directory: string): boolean {
   return path === directory || path.startsWith(directory === '/' ? '/' : `${directory}/`);
+}
+
+/** Whether a path as the shell gets it, with its globs and holes, can stand for `path`. */
+export function mayName(pattern: string, path: string): boolean {
+  if (hasHole(pattern)) return path.startsWith(knownPrefix(pattern));
+  return pattern === path || (/[*?[{]/.test(pattern) && picomatch.isMatch(path, pattern));
 }

@@ -69,6 +69,7 @@ export const planOfUserData = memoize((userData: UserData): BootPlan => {
   phase('packages', (root) => declarePackages(recorder, root));
   phase('deferred-files', (root) => writeFiles(root, true));
   recorder.phase = 'runcmd';
+  for (const root of roots) declareAgents(recorder, root);
   runParts((part) => part.format === 'script' && runsBeforeRuncmd(part));
   phase('runcmd', (root) => runList(root, 'runcmd'));
   runParts((part) => part.format === 'script' && !runsBeforeRuncmd(part));
@@ -161,6 +162,14 @@ function declarePackages(recorder: Recorder, root: Mapping): void {
       const effect = installEffect(textOf(name), manager);
       recorder.declare(item, [{ ...effect, version: stringAt(version) ?? effect.version }]);
     }
+  }
+}
+
+/** Configuration management runs before the user's scripts, and may do anything. */
+function declareAgents(recorder: Recorder, root: Mapping): void {
+  for (const name of ['puppet', 'chef', 'ansible', 'salt_minion']) {
+    const key = entryOf(root, name)?.key;
+    if (key) recorder.declareUnreadable(key, `we do not follow what ${name} does`);
   }
 }
 

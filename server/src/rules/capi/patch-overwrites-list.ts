@@ -1,3 +1,5 @@
+import { planOfKubeadmConfig } from '../../model/boot/kubeadm-config-plan';
+import { eraserOfRemoval } from '../../model/node/lost-found';
 import { erasedItems, withoutAlternatives } from '../../model/capi/erased-lists';
 import type { Node } from '../../syntax/yaml/nodes';
 import { itemsOf, nameAt, placeOf } from '../../syntax/yaml/read';
@@ -79,6 +81,8 @@ export const patchOverwritesList: Rule = {
         const erased = erasedItems(applied);
         const [first] = erased;
         if (!first) continue;
+        // etcd/data-dir-not-empty reports the loss of that one command, with the same repair.
+        if (erased.length === 1 && eraserOfRemoval(planOfKubeadmConfig(config)) === written) continue;
         const others = erased.length > 1 ? ` and ${erased.length - 1} more` : '';
         const when = applied.enabledIf ? 'When its patch is enabled, this' : 'This';
         yield {

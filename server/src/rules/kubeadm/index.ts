@@ -6,6 +6,8 @@ import { removedFeatureGate } from './removed-feature-gate';
 import { removedFlag } from './removed-flag';
 import { subnetConflict } from './subnet-conflict';
 import { unsupportedApiVersion } from './unsupported-api-version';
+import { configMixedWithFlags } from './config-mixed-with-flags';
+import { kubeVipAdminConf } from './kube-vip-admin-conf';
 
 export const kubeadmRules: readonly Rule[] = [
   extraArgsShape,
@@ -15,4 +17,6 @@ export const kubeadmRules: readonly Rule[] = [
   removedFlag,
   subnetConflict,
   unsupportedApiVersion,
+  configMixedWithFlags,
+  kubeVipAdminConf,
 ];

@@ -65,7 +65,8 @@ export const makeFilesystem: EffectReader = (command) => {
     '--type',
     '--label',
   ]);
-  const filesystem = command.name?.split('.')[1] ?? args.find('-t', '--type')?.value?.literal ?? 'ext2';
+  const type = args.find('-t', '--type')?.value;
+  const filesystem = command.name?.split('.')[1] ?? (type ? type.literal : 'ext2');
   const label = args.find('-L', '--label')?.value?.value;
   const device = args.operands.find(({ value }) => !/^\d+$/.test(value))?.value;
   return [{ type: 'format', at: placeOfCommand(command), device, label, filesystem }];

@@ -61,6 +61,21 @@ const sed: EffectReader = (command) => {
   return paths.map(({ text }) => ({ type: 'edit', ...pathTarget(command, text), scripts }));
 };
 
+const perl: EffectReader = (command) => {
+  const inPlace = command.args.some(({ value }) => /^-[\dalnpw]*i/.test(value));
+  const [script, ...paths] = command.args.filter(({ value }) => !value.startsWith('-'));
+  if (!inPlace || !script) return [];
+  return paths.map(({ text }) => ({ type: 'edit', ...pathTarget(command, text), scripts: [script.text] }));
+};
+
+const truncate: EffectReader = (command) =>
+  new Arguments(command.args, ['-s', '--size']).operands.map(({ text }) => ({
+    type: 'write',
+    ...pathTarget(command, text),
+    content: undefined,
+    append: false,
+  }));
+
 const find: EffectReader = (command) => {
   const values = command.args.map(({ value }) => value);
   const deletes = values.includes('-delete') || values.includes('rm') || values.includes('rmdir');
@@ -107,6 +122,8 @@ export const fileCommands: EffectReaders = {
   ln: copy,
   install: copy,
   sed,
+  perl,
+  truncate,
   curl: download,
   wget: download,
   cat: (command) => reads(command, new Arguments(command.args).operands),

@@ -2,15 +2,18 @@ import type { Effect } from '../effects';
 import type { Command } from '../step';
 import { diskCommands, makeFilesystem } from './disks';
 import { fileCommands } from './files';
+import { kernelCommands } from './kernel';
 import { redirectEffects } from './output';
 import { packageCommands } from './packages';
 import type { WrittenFiles } from './reader';
 import { systemCommands } from './system';
+import { transferEffects } from './transfers';
 
 const READERS = new Map(
   Object.entries({
     ...fileCommands,
     ...diskCommands,
+    ...kernelCommands,
     ...packageCommands,
     ...systemCommands,
   }),
@@ -19,5 +22,9 @@ const READERS = new Map(
 export function effectsOf(command: Command, files: WrittenFiles): Effect[] {
   const name = command.name ?? '';
   const reader = name.startsWith('mkfs.') ? makeFilesystem : READERS.get(name);
-  return [...(reader?.(command, files) ?? []), ...redirectEffects(command, files)];
+  return [
+    ...(reader?.(command, files) ?? []),
+    ...redirectEffects(command, files),
+    ...transferEffects(command),
+  ];
 }

@@ -1,0 +1,29 @@
+/** Sources: the kubeadm installation guide, and the package lists of Docker and of the distributions. */
+
+export type Software = 'kubeadm' | 'containerd' | 'cri-o';
+
+/** Docker Engine's packages bring containerd. The kubelet is taken to come with kubeadm. */
+export const PACKAGES: Readonly<Record<Software, RegExp>> = {
+  kubeadm: /^(?:kubernetes[\d.]*-)?kubeadm$/,
+  containerd: /^(?:containerd(?:\.io|2)?|moby-(?:containerd|engine)|docker(?:\.io|-ce|-ee|-engine)?)$/,
+  'cri-o': /^cri-?o[\d.]*$/,
+};
+
+/** The names of programs and release archives. nerdctl's full bundle holds containerd. */
+export const FILES: Readonly<Record<Software, RegExp>> = {
+  kubeadm: /kubeadm|^kubernetes-(?:server|node)/,
+  containerd: /containerd|^nerdctl-full|^docker-\d/,
+  'cri-o': /cri-?o\b/,
+};
+
+/** Archives that are known to hold neither kubeadm nor a runtime. */
+export const OTHER_ARCHIVE = /^(?:cni|crictl|runc|helm|etcd|nerdctl|k9s|cilium|yq|go\d|node_exporter|awscli)/;
+
+export const DOCKER_ENGINE_PACKAGE = /^(?:moby-engine|docker(?:\.io|-ce|-ee|-engine)?)$/;
+
+/** Their `config.toml` has `disabled_plugins = ["cri"]`: docker/containerd-packaging, `common/containerd.toml`. */
+export const PACKAGES_WITHOUT_CRI = ['containerd.io', 'docker-ce'];
+
+/** The minors that pkgs.k8s.io has a repository for. */
+export const OLDEST_PACKAGED_MINOR = 24;
+export const NEWEST_PACKAGED_MINOR = 36;

@@ -1,0 +1,109 @@
+/** Which cgroup drivers containerd and the kubelet end up with. */
+import { get, stringAt } from '../../syntax/yaml/read';
+import { hasHole } from '../../text/holes';
+import type { Text } from '../../text/text';
+import { isInside, mayName } from '../boot/paths';
+import type { BootPlan } from '../boot/plan';
+import type { Step } from '../boot/step';
+import type { Image } from '../image';
+import { settingsOfPlan } from '../kubeadm/settings';
+import {
+  CONTAINERD_CONFIG,
+  generatorOf,
+  replacesConfig,
+  settingTexts,
+  type ConfigChange,
+} from './containerd';
+import { installOf, installsOf, mayInstallUnseen } from './installs';
+import { changesInForce, setsSystemdCgroup } from './runtime';
+
+/** What decides containerd's configuration and leaves it on cgroupfs. */
+export type CgroupfsCause = { readonly step: Step; readonly at: Text } & (
+  { readonly is: 'installed' | 'generated' | 'deleted' } | { readonly is: 'written'; readonly content: Text }
+);
+
+export function cgroupfsCause(plan: BootPlan, image: Image, before: Step): CgroupfsCause | undefined {
+  const changes = changesInForce(plan, before);
+  if (setsSystemdCgroup(plan) || mayInstallUnseen(plan, before) || changes.some(hidesSettings))
+    return undefined;
+  if (importsUnseenFiles(plan, changes)) return undefined;
+  const [first] = changes;
+  if (first && replacesConfig(first)) return causeOf(first);
+  const install = image.kind === 'prebuilt' ? undefined : installOf(plan, 'containerd', before);
+  if (!install) return undefined;
+  const appended = changes.find(({ effect }) => effect.type === 'write');
+  return appended ? causeOf(appended) : { is: 'installed', step: install.step, at: install.at };
+}
+
+function causeOf(change: ConfigChange): CgroupfsCause {
+  const { step, effect } = change;
+  const { at } = effect;
+  if (effect.type === 'remove') return { is: 'deleted', step, at };
+  const content = effect.type === 'write' ? effect.content : undefined;
+  return content ? { is: 'written', step, at, content } : { is: 'generated', step, at };
+}
+
+/** A download, the output of some program, or a template expression where a whole line may stand. */
+function hidesSettings(change: ConfigChange): boolean {
+  const { effect } = change;
+  if (effect.type === 'edit') return effect.scripts.length === 0 || effect.scripts.some(startsWithHole);
+  if (effect.type === 'remove') return false;
+  return effect.content ? effect.content.split('\n').some(startsWithHole) : !generatorOf(change);
+}
+
+function startsWithHole({ value }: Text): boolean {
+  return hasHole(value.trimStart().charAt(0));
+}
+
+function importsUnseenFiles(plan: BootPlan, changes: readonly ConfigChange[]): boolean {
+  const dropIns = plan
+    .effects('write')
+    .map(({ effect }) => effect)
+    .filter(
+      ({ path }) =>
+        isInside(path, '/etc/containerd') && path !== CONTAINERD_CONFIG && !path.includes('/certs.d/'),
+    );
+  const imports = changes.flatMap(({ effect }) => {
+    const list =
+      effect.type === 'write'
+        ? /^[ \t]*imports[ \t]*=[ \t]*\[([^\]]*)/m.exec(effect.content?.value ?? '')
+        : null;
+    return list?.[1]?.match(/[^\s"',]+/g) ?? [];
+  });
+  return (
+    dropIns.some(({ path, content }) => path.endsWith('.toml') && !content) ||
+    imports.some((pattern) => !dropIns.some(({ path }) => mayName(pattern, path)))
+  );
+}
+
+/** kubeadm gives the kubelet the systemd driver unless it is told otherwise. */
+export function kubeletUsesSystemd(plan: BootPlan): boolean {
+  const { sections, visible, arguments: flags } = settingsOfPlan(plan);
+  const setsOther = sections.some(
+    ({ kind, node }) =>
+      kind === 'kubelet' &&
+      (get(node, 'cgroupDriver') ? stringAt(node, 'cgroupDriver') !== 'systemd' : node.open),
+  );
+  const passesOther = flags.some(({ name, value }) => name === 'cgroup-driver' && value?.value !== 'systemd');
+  const editsIn = settingTexts(plan).some(({ value }) => /cgroup(?:Driver|-driver)\b.*cgroupfs/.test(value));
+  const joinsOnly = settingsOfPlan(plan).calls.every(
+    ({ effect }) => effect.action === 'join' && !effect.config,
+  );
+  return (visible || joinsOnly) && !setsOther && !passesOther && !editsIn;
+}
+
+/** From 2.0 containerd tells the kubelet which driver it uses. */
+export function isContainerd2(plan: BootPlan, cause: CgroupfsCause): boolean {
+  const isNew = installsOf(plan).some(
+    ({ software, step, package: named }) =>
+      software === 'containerd' &&
+      (named
+        ? named.name.startsWith('containerd') && /^[2-9]\./.test(named.version ?? '')
+        : step.command?.args.some(({ value }) => /containerd-[2-9]\./.test(value))),
+  );
+  return isNew || (cause.is === 'written' && configVersionOf(cause.content) >= 3);
+}
+
+export function configVersionOf(content: Text): number {
+  return Number(/^[ \t]*version[ \t]*=[ \t]*(\d+)/m.exec(content.value)?.[1] ?? 1);
+}

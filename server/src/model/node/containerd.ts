@@ -1,0 +1,75 @@
+/** What becomes of containerd's configuration and of its service. */
+import { posix } from 'node:path';
+import { memoize } from '../../text/lazy';
+import type { Text } from '../../text/text';
+import type { Effect, EffectOf } from '../boot/effects';
+import { isUnknownPath, mayName } from '../boot/paths';
+import type { BootPlan, Interval } from '../boot/plan';
+import type { Command, Step } from '../boot/step';
+
+export const CONTAINERD_CONFIG = '/etc/containerd/config.toml';
+
+export interface ConfigChange {
+  readonly step: Step;
+  readonly effect: EffectOf<'write'> | EffectOf<'edit'> | EffectOf<'remove'>;
+}
+
+const RESTARTS = /^(?:stop|kill|.*restart|force-reload)$/;
+
+const allChanges = memoize((plan: BootPlan): ConfigChange[] =>
+  plan.steps.flatMap((step) => step.effects.filter(changesConfig).map((effect) => ({ step, effect }))),
+);
+
+/** Each write, edit and removal of `config.toml`, in order. */
+export function configChanges(plan: BootPlan, { after, before }: Interval = {}): ConfigChange[] {
+  return allChanges(plan).filter(
+    ({ step }) => step.index > (after?.index ?? -1) && step.index < (before?.index ?? Infinity),
+  );
+}
+
+function changesConfig(effect: Effect): effect is ConfigChange['effect'] {
+  if (effect.type === 'edit') return effect.path === CONTAINERD_CONFIG;
+  if (effect.type === 'write') {
+    const copiesIntoDirectory = effect.copyOf?.endsWith('/config.toml') === true;
+    return (
+      effect.path ===
+      (copiesIntoDirectory && !effect.path.endsWith('.toml') ? '/etc/containerd' : CONTAINERD_CONFIG)
+    );
+  }
+  if (effect.type !== 'remove' || isUnknownPath(effect.path)) return false;
+  const takesDirectory = effect.reach === 'all' && effect.path === posix.dirname(CONTAINERD_CONFIG);
+  return takesDirectory || mayName(effect.path, CONTAINERD_CONFIG);
+}
+
+/** Nothing of the file that was there before is left. */
+export function replacesConfig({ effect }: ConfigChange): boolean {
+  return effect.type === 'remove' || (effect.type === 'write' && !effect.append);
+}
+
+/** The `containerd config default` whose output a change writes. */
+export function generatorOf({ step, effect }: ConfigChange): Command | undefined {
+  let { command } = step;
+  while (command?.pipedFrom) command = command.pipedFrom;
+  const words = [command?.name, ...(command?.args ?? []).map(({ value }) => value)];
+  return effect.type === 'write' && words.join(' ') === 'containerd config default' ? command : undefined;
+}
+
+/** Whether containerd reads its configuration anew in the interval, or may do so. */
+export function mayRestart(plan: BootPlan, interval: Interval): boolean {
+  const { after, before } = interval;
+  const isKilled = plan.steps
+    .slice((after?.index ?? -1) + 1, before?.index)
+    .some(({ command }) => /^(?:pkill|killall|kill)$/.test(command?.name ?? ''));
+  const restart = plan.happens(
+    'service',
+    ({ unit, action }) => mayName(unit, 'containerd') && RESTARTS.test(action),
+    interval,
+  );
+  return isKilled || restart.is !== 'no' || plan.effects('reboot', interval).length > 0;
+}
+
+/** Every text in which a plan can set something: what it writes, and the arguments of its commands. */
+export const settingTexts = memoize((plan: BootPlan): Text[] => [
+  ...plan.effects('write').flatMap(({ effect }) => effect.content ?? []),
+  ...plan.commands.flatMap(({ command }) => command.args.map(({ text }) => text)),
+]);

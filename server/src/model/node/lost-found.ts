@@ -1,0 +1,112 @@
+/** Whether kubeadm will find `lost+found` in etcd's data directory. */
+import { hasHole } from '../../text/holes';
+import { memoize } from '../../text/lazy';
+import type { EffectOf } from '../boot/effects';
+import { planOfKubeadmConfig } from '../boot/kubeadm-config-plan';
+import { absolutePath, mayName } from '../boot/paths';
+import type { BootPlan, Interval, Occurrence } from '../boot/plan';
+import type { Step } from '../boot/step';
+import type { AppliedPatch } from '../capi/class-patches';
+import { configPatches, withoutPatches } from '../capi/patch-variants';
+import { DEFAULT_DATA_DIRECTORY, formatOf, localEtcdOf, type LocalEtcd } from '../etcd';
+import { mayIgnore, type KubeadmRun } from '../kubeadm/preflight';
+
+export interface FreshVolume {
+  readonly mount: Occurrence<'mount'>;
+  /** Absent if nothing says; ext4 is the usual one. */
+  readonly filesystem: string | undefined;
+  /** The step from which `lost+found` is there. */
+  readonly since: Step;
+  /** Where the root of the filesystem is seen: a bind mount adds a place. */
+  readonly roots: readonly string[];
+}
+
+export interface LostFound extends FreshVolume {
+  readonly etcd: LocalEtcd;
+  /** The runs that it stops; none if no run is in sight. */
+  readonly stopped: readonly KubeadmRun[];
+}
+
+export const lostFoundOf = memoize((plan: BootPlan): LostFound | undefined => {
+  const etcd = plan.effects('mount').length > 0 ? localEtcdOf(plan) : undefined;
+  if (!etcd) return undefined;
+  if (etcd.runs.length === 0) {
+    const volume = etcd.path === DEFAULT_DATA_DIRECTORY ? freshVolumeAt(plan, etcd.path) : undefined;
+    return volume && !removalOf(plan, volume, { after: volume.since })
+      ? { ...volume, etcd, stopped: [] }
+      : undefined;
+  }
+  const volume = freshVolumeAt(plan, etcd.path, etcd.runs[0]?.step);
+  if (!volume) return undefined;
+  const cleared = firstOf(
+    removalOf(plan, volume, { after: volume.since })?.step,
+    plan.unreadable({ after: volume.since })?.step,
+  );
+  const stopped = etcd.runs.filter((run) => run.step.index <= cleared && !mayIgnore(run, checkNameOf(etcd)));
+  return stopped.length > 0 ? { ...volume, etcd, stopped } : undefined;
+});
+
+export function checkNameOf({ dataDir }: LocalEtcd): string {
+  return `DirAvailable-${dataDir.replaceAll('/', '-')}`;
+}
+
+/** The first command in the interval that takes `lost+found` away, or may do so. */
+export function removalOf(
+  plan: BootPlan,
+  { roots }: FreshVolume,
+  interval: Interval,
+): Occurrence<'remove'> | undefined {
+  return plan
+    .effects('remove', interval)
+    .find(({ effect }) => roots.some((root) => takesLostFound(effect, root)));
+}
+
+function takesLostFound({ path, reach }: EffectOf<'remove'>, root: string): boolean {
+  if (reach === 'files') return false;
+  return mayName(path, `${root}/lost+found`) || (reach === 'all' && mayName(path, root));
+}
+
+function firstOf(...steps: readonly (Step | undefined)[]): number {
+  return Math.min(...steps.map((step) => step?.index ?? Infinity));
+}
+
+function freshVolumeAt(plan: BootPlan, path: string, before?: Step): FreshVolume | undefined {
+  const mountAt = (point: string): Occurrence<'mount'> | undefined =>
+    plan.effects('mount', { before }).findLast(({ effect }) => effect.path === point);
+  const mount = mountAt(path);
+  const volume = mount?.effect.bind ? mountAt(absolutePath(mount.effect.device)) : mount;
+  if (!mount || !volume || volume.effect.bind) return undefined;
+  const format = formatOf(plan, volume.effect.device, before);
+  const filesystem = format?.effect.filesystem ?? volume.effect.filesystem;
+  if (filesystem === undefined ? makesOnlyOthers(plan, volume.effect.device) : !isExt(filesystem))
+    return undefined;
+  // A volume that `mounts` lists may be formatted by a later command.
+  const since = format && format.step.index > mount.step.index ? format.step : mount.step;
+  return { mount, filesystem, since, roots: [path, volume.effect.path] };
+}
+
+function isExt(filesystem: string): boolean {
+  return /^ext[234]$/.test(filesystem);
+}
+
+/** A mount by UUID or by a variable is most likely of a filesystem that the plan has just made. */
+function makesOnlyOthers(plan: BootPlan, device: string): boolean {
+  if (device === 'tmpfs') return true;
+  const formats = plan.effects('format');
+  const isIndirect = hasHole(device) || device.startsWith('UUID=');
+  return (
+    isIndirect && formats.length > 0 && formats.every(({ effect }) => !isExt(effect.filesystem ?? 'ext4'))
+  );
+}
+
+/** The ClusterClass operation that replaces the commands among which the removal stood. */
+export const eraserOfRemoval = memoize((plan: BootPlan): AppliedPatch | undefined => {
+  const { config } = plan;
+  if (!config || !lostFoundOf(plan)) return undefined;
+  return configPatches(config).findLast(
+    (patch) =>
+      patch.replaced?.kind === 'sequence' &&
+      patch.operation.path.at(-1) === 'preKubeadmCommands' &&
+      !lostFoundOf(planOfKubeadmConfig(withoutPatches(config, [patch]))),
+  );
+});

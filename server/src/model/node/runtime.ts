@@ -1,0 +1,99 @@
+/** The containerd that kubeadm meets. */
+import { hasHole } from '../../text/holes';
+import { memoize } from '../../text/lazy';
+import type { Text } from '../../text/text';
+import type { BootPlan } from '../boot/plan';
+import type { Step } from '../boot/step';
+import type { Image } from '../image';
+import { runsOf, type KubeadmRun } from '../kubeadm/preflight';
+import type { Word } from '../../syntax/shell/types';
+import { scalarAt } from '../../syntax/yaml/read';
+import { PACKAGES_WITHOUT_CRI } from '../../facts/node-software';
+import { configChanges, replacesConfig, settingTexts, type ConfigChange } from './containerd';
+import { installOf, installsOf, mayInstallUnseen, packageManagerOf, type Install } from './installs';
+import { installsDocker } from './kernel';
+
+/** The first Kubernetes without dockershim, through which kubeadm used Docker Engine rather than containerd. */
+const WITHOUT_DOCKERSHIM = 24;
+const OTHER_RUNTIME = /cri-dockerd|\/crio\.sock|dockershim/;
+const CRI_DISABLED =
+  /^[ \t]*disabled_plugins[ \t]*=[ \t]*\[[^\]#]*?["'](?:io\.containerd\.grpc\.v1\.)?cri["'](?:,[ \t]*)?/m;
+const SYSTEMD_CGROUP_LINE = /^[^#\n]*SystemdCgroup["']?[ \t]*=(?![ \t]*false)/m;
+const EDITS_PLUGINS = /disabled_plugins|(?<!v1\\?\.)\bcri\b/;
+
+/** The first kubeadm call, unless another runtime serves it. */
+export function containerdRun(plan: BootPlan, minor: number | undefined): KubeadmRun | undefined {
+  const [run] = runsOf(plan);
+  if (!run || installOf(plan, 'cri-o') || namesOtherRuntime(plan)) return undefined;
+  const usesDocker = minor !== undefined && minor < WITHOUT_DOCKERSHIM && installsDocker(plan, run.step);
+  return usesDocker ? undefined : run;
+}
+
+const namesOtherRuntime = memoize((plan: BootPlan): boolean => {
+  const sockets = runsOf(plan).flatMap(
+    ({ section }) => scalarAt(section?.node, 'nodeRegistration', 'criSocket') ?? [],
+  );
+  const packages = plan.effects('install').map(({ effect }) => effect.at);
+  return [...sockets, ...packages, ...settingTexts(plan)].some(({ value }) => OTHER_RUNTIME.test(value));
+});
+
+/** The changes that make up `config.toml` when the step runs: the last that replaced it, and all since. */
+export function changesInForce(plan: BootPlan, before: Step): ConfigChange[] {
+  const changes = configChanges(plan, { before });
+  return changes.slice(Math.max(changes.findLastIndex(replacesConfig), 0));
+}
+
+export type DisabledCri =
+  | { readonly by: 'package'; readonly install: Install }
+  /** `entry` is the item of `disabled_plugins`, with the comma after it. */
+  | { readonly by: 'write'; readonly step: Step; readonly entry: Text };
+
+/** What leaves containerd without its CRI plugin when the step runs. */
+export function disabledCri(plan: BootPlan, image: Image, before: Step): DisabledCri | undefined {
+  const changes = changesInForce(plan, before);
+  const mayEnable = ({ effect }: ConfigChange): boolean =>
+    effect.type === 'edit' && effect.scripts.some(({ value }) => EDITS_PLUGINS.test(value) || hasHole(value));
+  if (plan.unreadable({ before }) || changes.some(mayEnable)) return undefined;
+  for (const { step, effect } of changes) {
+    const line = effect.type === 'write' ? effect.content?.find(CRI_DISABLED) : undefined;
+    const entry = line?.find(/["'][\w.]*["'][, \t]*$/);
+    if (entry) return { by: 'write', step, entry };
+  }
+  const install = installsOf(plan).find(
+    (found) => found.step.index < before.index && PACKAGES_WITHOUT_CRI.includes(found.package?.name ?? ''),
+  );
+  // A package leaves alone the configuration that is already there.
+  const isReplaced =
+    image.kind === 'prebuilt' || changes.some(replacesConfig) || mayInstallUnseen(plan, before);
+  return install && !isReplaced ? { by: 'package', install } : undefined;
+}
+
+/** containerd is certain to be running when the step starts. apt starts a service that it installs; dnf does not. */
+export function isContainerdRunning(plan: BootPlan, image: Image, before: Step): boolean {
+  const last = plan
+    .effects('service', { before })
+    .findLast(({ effect }) => effect.unit === 'containerd' && /^(?:start|restart|stop)$/.test(effect.action));
+  if (last) return last.effect.action !== 'stop';
+  const manager = installOf(plan, 'containerd', before)?.package?.manager;
+  const byApt =
+    manager === 'packages'
+      ? packageManagerOf(plan, image) === 'apt-get'
+      : /^(?:apt|dpkg)/.test(manager ?? '');
+  return image.kind === 'prebuilt' || byApt;
+}
+
+/** Some file or command turns `SystemdCgroup` on, or may do so. */
+export const setsSystemdCgroup = memoize((plan: BootPlan): boolean => {
+  const inFiles = plan
+    .effects('write')
+    .some(({ effect }) => SYSTEMD_CGROUP_LINE.test(effect.content?.value ?? ''));
+  return (
+    inFiles || plan.commands.some(({ command }) => command.name !== 'grep' && command.args.some(turnsItOn))
+  );
+});
+
+/** In `s/SystemdCgroup = false/SystemdCgroup = true/` it is the last value that counts. */
+function turnsItOn({ value }: Word): boolean {
+  const mention = value.lastIndexOf('SystemdCgroup');
+  return mention >= 0 && !/^SystemdCgroup[\s\\]*=[\s\\]*false(?!.*true)/.test(value.slice(mention));
+}

@@ -1,0 +1,83 @@
+import { replaceText, type Fix } from '../../fix/change';
+import type { BootPlan } from '../../model/boot/plan';
+import type { Step } from '../../model/boot/step';
+import { imageOf } from '../../model/image';
+import { settingsOfPlan } from '../../model/kubeadm/settings';
+import { kubernetesVersion } from '../../model/kubeadm/version';
+import { configChanges, CONTAINERD_CONFIG } from '../../model/node/containerd';
+import { installOf } from '../../model/node/installs';
+import { containerdRun, disabledCri, setsSystemdCgroup } from '../../model/node/runtime';
+import type { Text } from '../../text/text';
+import type { Rule } from '../rule';
+import { regenerateConfig } from '../shared/containerd-fixes';
+
+const example = (generate: string): string => `#cloud-config
+packages: [containerd.io, kubeadm]
+runcmd:
+${generate}  - sed -i 's/SystemdCgroup = false/SystemdCgroup = true/' /etc/containerd/config.toml
+  - systemctl restart containerd
+  - sysctl -w net.ipv4.ip_forward=1
+  - kubeadm init
+`;
+
+const OUTCOME = 'so kubeadm finds no container runtime and stops';
+
+export const criDisabled: Rule = {
+  id: 'containerd/cri-disabled',
+  severity: 'error',
+  docs: {
+    summary: "containerd's configuration turns off the CRI plugin, through which Kubernetes talks to it.",
+    why:
+      'The `containerd.io` package from Docker ships `disabled_plugins = ["cri"]`. containerd then runs, but ' +
+      'kubeadm stops with `unknown service runtime.v1.RuntimeService`. A `sed` on `SystemdCgroup` does not help, ' +
+      'since that file has no such line. The rule is silent when the file is replaced, deleted or edited on that ' +
+      "setting, for a distribution's own package, with cri-dockerd or CRI-O, and after a script that it cannot read.",
+    sources: [
+      'https://github.com/containerd/containerd/issues/8139',
+      'https://github.com/containerd/containerd/issues/4581',
+    ],
+    bad: example(''),
+    good: example('  - containerd config default > /etc/containerd/config.toml\n'),
+  },
+  check: {
+    *plan(plan, context) {
+      const run = containerdRun(plan, kubernetesVersion(settingsOfPlan(plan), context)?.minor);
+      const disabled = run && disabledCri(plan, imageOf(plan, context), run.step);
+      if (!disabled) return;
+      if (disabled.by === 'package') {
+        const { at, step } = disabled.install;
+        yield {
+          at,
+          message: `${disabled.install.package?.name ?? ''} comes with the CRI plugin disabled and nothing replaces ${CONTAINERD_CONFIG}, ${OUTCOME}.`,
+          help: `After the install, run "containerd config default > ${CONTAINERD_CONFIG}", set SystemdCgroup = true and restart containerd.`,
+          fixes: () => [regenerate(plan, step, run.step)],
+        };
+      } else {
+        const at = disabled.entry.find(/["'].*["']/) ?? disabled.entry;
+        yield {
+          at,
+          message: `disabled_plugins holds ${at.value}, ${OUTCOME}.`,
+          help: 'Take it out of disabled_plugins.',
+          fixes: () => [...enablePlugin(plan, disabled.entry), regenerate(plan, disabled.step, run.step)],
+        };
+      }
+    },
+  },
+};
+
+function enablePlugin(plan: BootPlan, entry: Text): Fix[] {
+  // Without the systemd driver the node would only fail a little later.
+  if (!setsSystemdCgroup(plan)) return [];
+  return [{ title: 'Enable the CRI plugin', safe: false, changes: [replaceText(entry, '')] }];
+}
+
+function regenerate(plan: BootPlan, cause: Step, run: Step): Fix {
+  const install = installOf(plan, 'containerd', run)?.step;
+  const after = install && install.index > cause.index ? install : cause;
+  const isWritten = configChanges(plan).some(({ effect }) => effect.type === 'write');
+  return {
+    title: `Replace ${CONTAINERD_CONFIG} with containerd's default and the systemd cgroup driver`,
+    safe: !isWritten,
+    changes: [regenerateConfig(plan, after)],
+  };
+}

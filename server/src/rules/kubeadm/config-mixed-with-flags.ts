@@ -1,0 +1,111 @@
+import { combine, type Change } from '../../fix/change';
+import { removeOption } from '../../fix/commands';
+import { addEntries, setPath } from '../../fix/yaml';
+import type { BootPlan } from '../../model/boot/plan';
+import type { CommandStep } from '../../model/boot/step';
+import { settingsOfPlan } from '../../model/kubeadm/settings';
+import { kubernetesVersion } from '../../model/kubeadm/version';
+import type { Option } from '../../syntax/shell/arguments';
+import type { Mapping } from '../../syntax/yaml/nodes';
+import { get, mappingAt, stringAt } from '../../syntax/yaml/read';
+import type { Rule } from '../rule';
+
+/** Source: `isAllowedFlag` in kubeadm's validation. Only the flags known to be refused are listed. */
+const REFUSED =
+  /^--(?:pod-network-cidr|service-cidr|service-dns-domain|kubernetes-version|control-plane(?:-endpoint)?|apiserver-.+|image-repository|feature-gates|cert-dir|certificate-key|token.*|discovery-.+|cri-socket)$/;
+
+/** Where a flag's value goes in ClusterConfiguration. */
+const FIELDS = new Map([
+  ['--kubernetes-version', 'kubernetesVersion'],
+  ['--control-plane-endpoint', 'controlPlaneEndpoint'],
+  ['--image-repository', 'imageRepository'],
+  ['--cert-dir', 'certificatesDir'],
+]);
+const NETWORKING_FIELDS = new Map([
+  ['--pod-network-cidr', 'podSubnet'],
+  ['--service-cidr', 'serviceSubnet'],
+  ['--service-dns-domain', 'dnsDomain'],
+]);
+/** The oldest minor that is known to refuse `--cri-socket`. */
+const REFUSES_SOCKET = 34;
+
+const example = (flag: string): string => `#cloud-config
+# bringup: image=prebuilt
+runcmd:
+  - kubeadm init --config /etc/kubeadm.yaml ${flag}
+`;
+
+export const configMixedWithFlags: Rule = {
+  id: 'kubeadm/config-mixed-with-flags',
+  severity: 'error',
+  docs: {
+    summary: 'kubeadm gets `--config` together with a flag that belongs in that file.',
+    why:
+      "kubeadm exits before it does anything, with `can not mix '--config' with arguments`. Flags about the run " +
+      'itself may stay: `--ignore-preflight-errors`, `--skip-phases`, `--upload-certs`, `--node-name`, `--dry-run` ' +
+      'and `-v`. Older releases also let `--cri-socket` pass, so below 1.34 that flag alone is a warning.',
+    sources: [
+      'https://github.com/kubernetes/kubeadm/issues/1899',
+      'https://github.com/cri-o/cri-o/issues/5862',
+    ],
+    bad: example('--pod-network-cidr=10.244.0.0/16'),
+    good: example('--upload-certs'),
+  },
+  check: {
+    *command({ step, plan }, context) {
+      const call = step.effects.find((effect) => effect.type === 'kubeadm');
+      if (call?.config === undefined || !['init', 'join'].includes(call.action)) return;
+      const refused = call.args?.options.filter(({ name }) => REFUSED.test(name)) ?? [];
+      const [first] = refused;
+      if (!first) return;
+      const names = [...new Set(refused.map(({ name }) => name))].join(', ');
+      const minor = kubernetesVersion(settingsOfPlan(plan), context)?.minor ?? REFUSES_SOCKET;
+      const mayPass = names === '--cri-socket' && minor < REFUSES_SOCKET;
+      yield {
+        at: first.word.source.find(first.name) ?? first.word.source,
+        severity: mayPass ? 'warning' : 'error',
+        message: `${mayPass ? 'A recent kubeadm' : 'kubeadm'} ${call.action} refuses ${names} together with --config, and exits before doing anything.`,
+        help: 'Move the setting into the configuration file.',
+        fixes: () => [
+          {
+            title: `Move ${names} into the configuration`,
+            safe: false,
+            changes: [moveIntoConfig(plan, step, refused)],
+          },
+        ],
+      };
+    },
+  },
+};
+
+function moveIntoConfig(plan: BootPlan, { command }: CommandStep, options: readonly Option[]): Change {
+  const { cluster, calls } = settingsOfPlan(plan);
+  const isMovable = ({ name }: Option): boolean => FIELDS.has(name) || NETWORKING_FIELDS.has(name);
+  if (!cluster?.written || calls.length !== 1 || !options.every(isMovable)) return undefined;
+  const networking = mappingAt(cluster.node, 'networking');
+  const own = newFields(cluster.node, FIELDS, options);
+  const nested = newFields(networking, NETWORKING_FIELDS, options);
+  if (!own || !nested) return undefined;
+  const changes = options.map((option) => removeOption(command, option));
+  if (Object.keys(nested).length > 0)
+    changes.push(networking ? addEntries(networking, nested) : setPath(cluster.node, ['networking'], nested));
+  if (Object.keys(own).length > 0) changes.push(addEntries(cluster.node, own));
+  return combine(changes);
+}
+
+/** Nothing where a flag and the file disagree: only the user knows which is meant. */
+function newFields(
+  mapping: Mapping | undefined,
+  fields: ReadonlyMap<string, string>,
+  options: readonly Option[],
+): Record<string, string> | undefined {
+  const added: Record<string, string> = {};
+  for (const { name, value } of options) {
+    const field = fields.get(name);
+    if (field === undefined) continue;
+    if (value?.literal === undefined) return undefined;
+    if (!get(mapping, field)) added[field] = value.literal;
+    else if (stringAt(mapping, field) !== value.literal) return undefined;
+  }
+  return added;
+}

@@ -1,0 +1,140 @@
+import type { Fix } from '../../fix/change';
+import { addCommands } from '../../fix/commands';
+import { isIgnition } from '../../model/boot/kubeadm-config-plan';
+import { isInside } from '../../model/boot/paths';
+import type { BootPlan, Occurrence } from '../../model/boot/plan';
+import type { Step } from '../../model/boot/step';
+import { runsOf } from '../../model/kubeadm/preflight';
+import { flagOf, settingsOfPlan } from '../../model/kubeadm/settings';
+import { kubernetesVersion } from '../../model/kubeadm/version';
+import { settingTexts } from '../../model/node/containerd';
+import { Arguments } from '../../syntax/shell/arguments';
+import type { Node } from '../../syntax/yaml/nodes';
+import { parseYaml } from '../../syntax/yaml/parse';
+import { get, itemsOf, nameAt, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
+import type { Text } from '../../text/text';
+import type { Rule } from '../rule';
+
+const ADMIN_CONF = '/etc/kubernetes/admin.conf';
+/** The Kubernetes minor from which admin.conf starts without rights. */
+const WITH_SUPER_ADMIN = 29;
+
+const example = (version: string): string => `apiVersion: controlplane.cluster.x-k8s.io/v1beta2
+kind: KubeadmControlPlane
+metadata:
+  name: control-plane
+spec:
+  version: ${version}
+  kubeadmConfigSpec:
+    files:
+      - path: /etc/kubernetes/manifests/kube-vip.yaml
+        content: |
+          apiVersion: v1
+          kind: Pod
+          metadata: { name: kube-vip, namespace: kube-system }
+          spec:
+            containers:
+              - name: kube-vip
+                image: ghcr.io/kube-vip/kube-vip:v0.8.9
+                env:
+                  - { name: cp_enable, value: "true" }
+                  - { name: vip_leaderelection, value: "true" }
+            volumes:
+              - name: kubeconfig
+                hostPath:
+                  path: ${ADMIN_CONF}
+`;
+
+export const kubeVipAdminConf: Rule = {
+  id: 'kubeadm/kube-vip-admin-conf',
+  severity: 'warning',
+  docs: {
+    summary: 'A kube-vip static pod uses admin.conf, which has no rights until kubeadm init is done.',
+    why:
+      'From Kubernetes 1.29, `admin.conf` gets its rights only once the API answers on the control-plane endpoint, ' +
+      'and kube-vip needs those rights to claim that address. Each waits for the other. The first node must use ' +
+      '`super-admin.conf` during init; nodes that join have no such file, so a plain replacement is wrong. The rule ' +
+      'is silent when the boot mentions `super-admin.conf`, and when kube-vip holds no election for the address.',
+    sources: [
+      'https://github.com/kube-vip/kube-vip/issues/684',
+      'https://github.com/kube-vip/kube-vip/issues/907',
+      'https://github.com/kubernetes-sigs/cluster-api-provider-vsphere/pull/3168',
+    ],
+    bad: example('v1.33.4'),
+    good: example('v1.28.15'),
+  },
+  check: {
+    *plan(plan, context) {
+      const settings = settingsOfPlan(plan);
+      const init = runsOf(plan).find(({ action }) => action === 'init')?.step;
+      const minor = kubernetesVersion(settings, context)?.minor ?? 0;
+      if (!init || minor < WITH_SUPER_ADMIN || plan.unreadable({ before: init })) return;
+      const endpoint =
+        flagOf(settings, '--control-plane-endpoint') ?? get(settings.cluster?.node, 'controlPlaneEndpoint');
+      if (!endpoint && !init.implicit) return;
+      for (const write of plan.effects('write', { before: init })) {
+        const at = isInside(write.effect.path, '/etc/kubernetes/manifests') ? adminConfIn(write) : undefined;
+        if (!at || settingTexts(plan).some(({ value }) => value.includes('super-admin'))) continue;
+        yield {
+          at,
+          message: `On Kubernetes 1.${minor} admin.conf has no rights until init is done, so kube-vip cannot claim the address that kubeadm init waits for.`,
+          help: 'On the first node only, point the hostPath at super-admin.conf before init, and back afterwards.',
+          fixes: () => [useSuperAdminConf(plan, init, write.effect.path)],
+        };
+      }
+    },
+  },
+};
+
+function adminConfIn({ step, effect: { content, at } }: Occurrence<'write'>): Text | undefined {
+  if (!content) return generatesManifest(step) ? at : undefined;
+  const pod = content.value.includes('kube-vip') ? parseYaml(content)[0]?.root : undefined;
+  if (stringAt(pod, 'kind') !== 'Pod' || !itemsOf(get(pod, 'spec', 'containers')).some(electsLeader))
+    return undefined;
+  const paths = itemsOf(get(pod, 'spec', 'volumes')).map((volume) => scalarAt(volume, 'hostPath', 'path'));
+  const path = paths.find((found) => found?.value === ADMIN_CONF);
+  return path && placeOf(path);
+}
+
+function electsLeader(container: Node): boolean {
+  const args = itemsOf(get(container, 'args')).map((arg) => stringAt(arg));
+  const isOn = (variable: string, flag: string): boolean =>
+    args.includes(flag) ||
+    itemsOf(get(container, 'env')).some(
+      (item) => nameAt(item, 'name') === variable && stringAt(item, 'value')?.toLowerCase() === 'true',
+    );
+  return isOn('cp_enable', '--controlplane') && isOn('vip_leaderelection', '--leaderElection');
+}
+
+/** `kube-vip manifest pod` mounts admin.conf unless it is given another file. */
+function generatesManifest({ command }: Step): boolean {
+  const args = new Arguments((command?.pipedFrom ?? command)?.args ?? []);
+  const words = args.operands.map(({ value }) => value).join(' ');
+  return (
+    words.includes('manifest pod') &&
+    args.has('--controlplane') &&
+    args.has('--leaderElection') &&
+    !args.has('--k8sConfigPath')
+  );
+}
+
+function useSuperAdminConf(plan: BootPlan, init: Step, manifest: string): Fix {
+  const replace = (from: string, to: string): string =>
+    String.raw`sed -i -E 's#(\bpath\W+etc/kubernetes/)${from}.conf#\1${to}.conf#' ${manifest}`;
+  const isFirstNode =
+    plan.config && isIgnition(plan.config)
+      ? 'grep -q InitConfiguration /etc/kubeadm.yml'
+      : '[ -f /run/kubeadm/kubeadm.yaml ]';
+  const swap = replace('admin', 'super-admin');
+  const isPlainPath = /^[\w./-]+$/.test(manifest);
+  return {
+    title: 'Use super-admin.conf while the first node runs kubeadm init',
+    safe: false,
+    changes: [
+      isPlainPath
+        ? addCommands(plan, 'before', init, [init.implicit ? `if ${isFirstNode}; then ${swap}; fi` : swap])
+        : undefined,
+      addCommands(plan, 'after', init, [replace('super-admin', 'admin')]),
+    ],
+  };
+}
