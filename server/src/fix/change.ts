@@ -16,7 +16,19 @@ export interface Fix {
 
 /** All of the changes, or none if one is absent. */
 export function combine(changes: readonly Change[]): Change {
-  return changes.includes(undefined) ? undefined : changes.flatMap((change) => change ?? []);
+  if (changes.includes(undefined)) return undefined;
+  const edits = changes.flatMap((change) => change ?? []);
+  return edits.map((edit) => belowRemovedLine(edit, edits));
+}
+
+/** Lines that are added to the end of a line that goes would overlap its removal, so they follow it. */
+function belowRemovedLine(edit: Edit, all: readonly Edit[]): Edit {
+  const { text, from, to, insert } = edit;
+  if (from !== to || !insert.startsWith('\n') || text.value[from] !== '\n') return edit;
+  const isRemoved = all.some((other) => other.text === text && other.from < from && other.to === from + 1);
+  return isRemoved
+    ? { text, from: from + 1, to: from + 1, insert: `${insert.slice(1)}\n`, side: 'previous' }
+    : edit;
 }
 
 /** The first of several ways to make a change that reaches the file. */

@@ -12,6 +12,7 @@ import { containerdRules } from './containerd/index';
 import type { Rule } from './rule';
 import { schemaRules } from './schema/index';
 import { shellRules } from './shell/index';
+import { storageRules } from './storage/index';
 
 export const RULES: readonly Rule[] = [
   ...fileRules,
@@ -26,5 +27,6 @@ export const RULES: readonly Rule[] = [
   ...etcdRules,
   ...containerdRules,
   ...karpenterRules,
+  ...storageRules,
   ...schemaRules,
 ];

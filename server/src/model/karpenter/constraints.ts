@@ -20,6 +20,8 @@ export interface Constraint extends Bounds {
   readonly values: Listing<string>;
   /** The key as written; absent for a default. */
   readonly at?: Node | undefined;
+  /** The list item, if it is written as an expression. */
+  readonly item?: Node;
 }
 
 export const UNKNOWN_BOUNDS: Bounds = { surely: NOTHING, possibly: ANYTHING };
@@ -60,7 +62,10 @@ export function expressionsAt(node: Node | undefined, ...path: readonly string[]
   return readEach(listAt(node, ...path), (item) => {
     const key = stringAt(item, 'key');
     if (key === undefined) return undefined;
-    return constraintOf(key, stringAt(item, 'operator'), stringsAt(item, 'values'), get(item, 'key'));
+    return {
+      ...constraintOf(key, stringAt(item, 'operator'), stringsAt(item, 'values'), get(item, 'key')),
+      item,
+    };
   });
 }
 

@@ -78,13 +78,11 @@ export function isPinned(workload: Workload, cluster: Cluster): boolean {
   );
 }
 
-/** The pools in sight that a workload can land on; nothing if that is unknown for any of them. */
-export function poolsFor(workload: Workload, cluster: Cluster): Pool[] | undefined {
-  const pools: Pool[] = [];
-  for (const pool of poolsIn(cluster)) {
-    const verdict = canLand(workload, pool);
-    if (verdict === 'unknown') return undefined;
-    if (verdict === 'yes') pools.push(pool);
-  }
-  return pools;
+/** Whether it can land on a pool in sight that passes `test`, and surely on none that does not. */
+export function landsOnlyOn(workload: Workload, cluster: Cluster, test: (pool: Pool) => boolean): boolean {
+  const pools = poolsIn(cluster);
+  return (
+    pools.some((pool) => test(pool) && canLand(workload, pool) === 'yes') &&
+    pools.every((pool) => test(pool) || canLand(workload, pool) === 'no')
+  );
 }

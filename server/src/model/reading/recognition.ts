@@ -54,7 +54,7 @@ const MENTION = new RegExp(
     // `#cloud-config`, `## template`, `Content-Type`, `MIME-Version` and gzip, in base64.
     'I2Nsb3VkLWNv|IyMgdGVtcGxh|Q29udGVudC1U|TUlNRS1WZXJz|H4sI',
     String.raw`\b(?:${[...CLOUD_CONFIG_KEYS, ...KUBEADM_SPEC_KEYS].join('|')})["']?\s*[:=]`,
-    String.raw`kind"?:\s*["']?(?:${[...WORKLOAD_KINDS, ...STORAGE_KINDS, 'NodePool', 'Kubeadm', 'Cluster\\b'].join('|')})`,
+    String.raw`kind"?:\s*["']?(?:${[...WORKLOAD_KINDS, ...STORAGE_KINDS, 'PodDisruptionBudget', 'NodePool', 'Kubeadm', 'Cluster\\b'].join('|')})`,
     String.raw`\bpath"?:\s*["']?/(?:spec|metadata)/`,
   ].join('|'),
   'i',

@@ -7,7 +7,7 @@ import type { Verdict } from '../karpenter/verdict';
 import type { Resource } from '../resource';
 import type { Claim } from './claim';
 import { persistentVolumeOf, volumesReservedFor, type PersistentVolume } from './persistent-volume';
-import { defaultClassesIn, storageClassOf, type StorageClass } from './storage-class';
+import { defaultClassesIn, parameterOf, storageClassOf, type StorageClass } from './storage-class';
 
 /** What stands behind a claim. Whatever is not in sight is absent. */
 export interface Backing {
@@ -79,4 +79,10 @@ function isSame(a: Node, b: Node | undefined): boolean {
 /** Whether the volume may be made only once a node is chosen. An unknown claim or class counts. */
 export function mayBindLate(backing: Backing | undefined): boolean {
   return backing?.preBound !== 'yes' && backing?.storageClass?.bindingMode !== 'Immediate';
+}
+
+/** Empty for the driver's default, and absent if it is unknown. */
+export function fsTypeOf({ volume, storageClass }: Backing): string | undefined {
+  if (volume) return volume.fsType;
+  return storageClass && parameterOf(storageClass, 'csi.storage.k8s.io/fstype', 'fstype');
 }

@@ -23,6 +23,8 @@ export interface Claim {
   readonly accessModes: Listing<string>;
 }
 
+export const SELECTED_NODE = 'volume.kubernetes.io/selected-node';
+
 /** It is deprecated, but still outranks the field. */
 const CLASS_ANNOTATION = ['metadata', 'annotations', 'volume.beta.kubernetes.io/storage-class'];
 

@@ -1,5 +1,5 @@
 import { IN_TREE_SOURCES } from '../../facts/storage-drivers';
-import { entriesOf, get, nameAt, stringAt } from '../../syntax/yaml/read';
+import { entriesOf, get, isAbsent, nameAt, stringAt } from '../../syntax/yaml/read';
 import { groupBy } from '../../text/collections';
 import { memoize } from '../../text/lazy';
 import type { Cluster } from '../cluster';
@@ -12,14 +12,18 @@ import { zonesOfTerms, type Zones } from './zones';
 export interface PersistentVolume {
   readonly resource: Resource;
   readonly driver: string | undefined;
+  /** Empty for the driver's default. */
+  readonly fsType: string | undefined;
   readonly zones: Zones | 'any' | undefined;
 }
 
 export const persistentVolumeOf = memoize((resource: Resource): PersistentVolume => {
   const spec = get(resource.root, 'spec');
   const [inTreeDriver] = entriesOf(spec).flatMap(({ name }) => IN_TREE_SOURCES.get(name) ?? []);
+  const source = get(spec, 'csi') ?? get(spec, 'awsElasticBlockStore');
   return {
     resource,
+    fsType: isAbsent(source, 'fsType') ? '' : stringAt(source, 'fsType'),
     driver: stringAt(spec, 'csi', 'driver') ?? inTreeDriver,
     zones: zonesOfTerms(listAt(spec, 'nodeAffinity', 'required', 'nodeSelectorTerms'), 'matchExpressions'),
   };

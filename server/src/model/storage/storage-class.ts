@@ -1,3 +1,4 @@
+import { driverKind } from '../../facts/storage-drivers';
 import type { Scalar } from '../../syntax/yaml/nodes';
 import { isAbsent, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { memoize } from '../../text/lazy';
@@ -51,4 +52,17 @@ export function parameterOf({ resource }: StorageClass, ...names: readonly strin
   const entry = known.find(({ name }) => names.includes(name.toLowerCase()));
   if (entry) return stringAt(entry.value);
   return complete ? '' : undefined;
+}
+
+/** Whether it makes disks before their pods are scheduled, each in one zone out of several. */
+export function picksZoneBlindly(storageClass: StorageClass): boolean {
+  const { driver, bindingMode, zones } = storageClass;
+  if (driver === undefined || driverKind(driver) !== 'block' || bindingMode !== 'Immediate') return false;
+  const zone = parameterOf(storageClass, 'zone', 'zones');
+  const sku = parameterOf(storageClass, 'skuname', 'storageaccounttype');
+  const replication = parameterOf(storageClass, 'replication-type');
+  if (zones === undefined || zone === undefined || sku === undefined || replication === undefined)
+    return false;
+  const hasOneZone = (zones !== 'any' && zones.names.length === 1) || (zone !== '' && !zone.includes(','));
+  return !hasOneZone && !/_ZRS$/i.test(sku) && replication !== 'regional-pd';
 }

@@ -1,5 +1,7 @@
 /** How findings name and link Kubernetes objects. */
 import type { Resource } from '../../model/resource';
+import type { Claim } from '../../model/storage/claim';
+import type { PodVolume } from '../../model/storage/pod-volumes';
 import { get, placeOf } from '../../syntax/yaml/read';
 import type { Text } from '../../text/text';
 import type { Finding } from '../rule';
@@ -30,4 +32,13 @@ export function linksTo(objects: readonly (Resource | undefined)[], remark: stri
     .flatMap((object) =>
       object ? [{ at: placeOfName(object), message: `${titleOf(object)} ${remark}` }] : [],
     );
+}
+
+export function titleOfClaim({ source, name, owner }: Claim): string {
+  return source === 'object' ? titleOf(owner) : `The claim ${name ?? 'template'} of ${titleOf(owner)}`;
+}
+
+/** Each workload once. */
+export function ownersOf(volumes: readonly PodVolume[]): Resource[] {
+  return [...new Set(volumes.map(({ workload }) => workload.resource))];
 }

@@ -1,0 +1,101 @@
+import { mayShareOneNode } from '../../model/karpenter/placement';
+import { workloadOf, type Workload } from '../../model/karpenter/workload';
+import type { Backing } from '../../model/storage/backing';
+import { volumesOf } from '../../model/storage/pod-volumes';
+import { keepsOldPodInRollout } from '../../model/storage/rollout';
+import { entryOf, get, placeOf } from '../../syntax/yaml/read';
+import type { Rule, Severity } from '../rule';
+import { linksTo, titleOf } from '../shared/objects';
+import { recreateOnRollout } from '../shared/recreate';
+import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/storage-examples';
+
+const deployment = (strategy: string): string => `apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: wiki
+spec:
+  strategy:
+    type: ${strategy}
+  template:
+    spec:
+      containers:
+        - { name: wiki, image: mediawiki }
+      volumes:
+        - { name: data, persistentVolumeClaim: { claimName: data } }
+`;
+
+export const rwoSharedDeployment: Rule = {
+  id: 'storage/rwo-shared-deployment',
+  severity: 'warning',
+  docs: {
+    summary: 'Two pods of a Deployment need a volume that only one node can attach.',
+    why:
+      '`ReadWriteOnce` means one node. Several replicas, or the old and the new pod of a rolling update, work only ' +
+      'while they happen to share it. A pod placed elsewhere waits with a Multi-Attach error, and the rollout waits ' +
+      'for that pod. It is a warning for cloud disks and for `ReadWriteOncePod`, and info when the driver is ' +
+      'another or not in sight. With `ReadWriteOnce` the rule is silent on shared filesystems and node-local ' +
+      'volumes, and when the pods are held to one node.',
+    sources: [
+      'https://github.com/mattermost/mattermost-helm/issues/283',
+      'https://github.com/cryostatio/cryostat-operator/issues/491',
+    ],
+    bad: manifests(EBS_CLASS, EBS_CLAIM, deployment('RollingUpdate')),
+    good: manifests(EBS_CLASS, EBS_CLAIM, deployment('Recreate')),
+  },
+  check: {
+    *resource(resource, { cluster }) {
+      const workload = resource.kind === 'Deployment' ? workloadOf(resource) : undefined;
+      const replicas = workload?.replicas ?? 0;
+      if (!workload || (replicas <= 1 && !keepsOldPodInRollout(workload))) return;
+      const contested = volumesOf(workload, cluster).flatMap(({ at, backing }) => {
+        const severity = backing && severityOf(backing, workload);
+        return severity ? [{ at, backing, severity }] : [];
+      });
+      const worst = contested.find(({ severity }) => severity === 'warning') ?? contested[0];
+      if (!worst) return;
+      const { claim, storageClass } = worst.backing;
+      const spec = get(resource.root, 'spec');
+      const volume = `the ${claim.accessModes.known.join()} claim ${claim.name ?? ''}`;
+      const isPerPod = claim.accessModes.known.includes('ReadWriteOncePod');
+      const shared = {
+        severity: worst.severity,
+        related: [
+          ...linksTo([claim.owner], `can be used by one ${isPerPod ? 'pod' : 'node'} at a time.`),
+          ...linksTo([storageClass?.resource], 'is its class.'),
+        ],
+      };
+      if (replicas > 1) {
+        yield {
+          ...shared,
+          at: placeOf(get(spec, 'replicas') ?? worst.at),
+          message: `The ${replicas} replicas of ${titleOf(resource)} share ${volume}, so ${isPerPod ? 'only one can start' : 'those on other nodes than the first may never start'}.`,
+          help: 'Use a StatefulSet with a claim template, or a shared filesystem.',
+        };
+        return;
+      }
+      yield {
+        ...shared,
+        at: placeOf(entryOf(spec, 'strategy')?.key ?? worst.at),
+        message: `A rolling update of ${titleOf(resource)} starts the new pod while the old one holds ${volume}, so the rollout ${isPerPod ? 'hangs' : 'can hang if they are on different nodes'}.`,
+        help: 'Set strategy.type to Recreate, which stops the old pod first.',
+        fixes: () => [
+          {
+            title: 'Use the Recreate strategy (brief downtime)',
+            safe: false,
+            changes: [recreateOnRollout(workload)],
+          },
+        ],
+      };
+    },
+  },
+};
+
+/** Nothing if the pods can use the claim together. */
+function severityOf({ claim, driverKind }: Backing, workload: Workload): Severity | undefined {
+  const { known, complete } = claim.accessModes;
+  if (claim.source !== 'object' || !complete || known.length !== 1) return undefined;
+  if (known.includes('ReadWriteOncePod')) return 'warning';
+  if (!known.includes('ReadWriteOnce') || mayShareOneNode(workload)) return undefined;
+  if (driverKind === 'shared-filesystem' || driverKind === 'node-local') return undefined;
+  return driverKind === 'block' ? 'warning' : 'info';
+}

@@ -1,0 +1,63 @@
+import type { Fix } from '../../fix/change';
+import { removeEntries } from '../../fix/yaml';
+import { backingOf } from '../../model/storage/backing';
+import { claimsOf, namesVolume, SELECTED_NODE } from '../../model/storage/claim';
+import type { Entry } from '../../syntax/yaml/nodes';
+import { entryOf, get, placeOf, stringAt } from '../../syntax/yaml/read';
+import type { Rule } from '../rule';
+import { titleOfClaim } from '../shared/objects';
+import { EBS_CLAIM } from '../shared/storage-examples';
+
+const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
+
+export const selectedNodeAnnotation: Rule = {
+  id: 'storage/selected-node-annotation',
+  severity: 'warning',
+  docs: {
+    summary: 'A claim carries an annotation that Kubernetes wrote for an earlier copy of it.',
+    why:
+      'Claims exported from a cluster keep the notes of its controllers. With `selected-node`, the scheduler ' +
+      'accepts only that node until the claim binds: the pod stays Pending if the node is gone, and otherwise the ' +
+      "volume lands in that node's zone. With `bind-completed` and no `volumeName`, the claim is Lost at once, " +
+      'which is an error. The rule is silent when the claim names its volume, and on `selected-node` with a ' +
+      'node-local provisioner, where it is a way to choose the node.',
+    sources: [
+      'https://github.com/kubernetes/kubernetes/issues/100485',
+      'https://github.com/velero-io/velero/issues/9053',
+    ],
+    bad: EBS_CLAIM.replace('spec:', `  annotations:\n    ${SELECTED_NODE}: ip-10-0-3-7.ec2.internal\nspec:`),
+    good: EBS_CLAIM,
+  },
+  check: {
+    *resource(resource, { cluster }) {
+      for (const claim of claimsOf(resource)) {
+        if (namesVolume(claim.node) !== 'no') continue;
+        const annotations = get(claim.node, 'metadata', 'annotations');
+        const completed = entryOf(annotations, BIND_COMPLETED);
+        if (completed && stringAt(completed.value) !== undefined) {
+          yield {
+            at: placeOf(completed.key),
+            severity: 'error',
+            message: `${titleOfClaim(claim)} is marked as bound but has no volumeName, so it becomes Lost and gets no volume.`,
+            help: 'Delete the annotation, or name the volume in spec.volumeName.',
+            fixes: () => [removal(completed)],
+          };
+        }
+        const selected = entryOf(annotations, SELECTED_NODE);
+        const node = stringAt(selected?.value);
+        const backing = node ? backingOf(claim, cluster) : undefined;
+        if (!selected || !node || backing?.preBound !== 'no' || backing.driverKind === 'node-local') continue;
+        yield {
+          at: placeOf(selected.key),
+          message: `${titleOfClaim(claim)} is tied to the node ${node} until it binds, so its pod can stay Pending once that node is gone.`,
+          help: 'Delete the annotation: the scheduler writes it when it picks a node.',
+          fixes: () => [removal(selected)],
+        };
+      }
+    },
+  },
+};
+
+function removal(entry: Entry): Fix {
+  return { title: `Remove ${entry.name}`, safe: true, changes: [removeEntries([entry])] };
+}
