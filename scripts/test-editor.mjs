@@ -1,7 +1,8 @@
 // Runs test/editor against bringup.vsix in code-server, with no network.
 // --update-images refreshes the screenshots in docs/images; other arguments go to mocha.
+import { spawnSync } from 'node:child_process';
 import { dirname } from 'node:path';
-import { run } from './lib/run.mjs';
+import { ROOT } from './lib/run.mjs';
 import { condaProgram, debianProgram, offline } from './lib/tools.mjs';
 
 const UPDATE_IMAGES = '--update-images';
@@ -18,4 +19,5 @@ const mocha = [
   ...args.filter((arg) => arg !== UPDATE_IMAGES),
   'test/editor/*.test.ts',
 ];
-run(...offline(process.execPath, mocha), { env });
+process.exitCode =
+  spawnSync(...offline(process.execPath, mocha), { cwd: ROOT, env, stdio: 'inherit' }).status ?? 1;

@@ -43,7 +43,8 @@ async function explain({ server, panel }: Explainer, log: ExplainParams): Promis
 
 function editorHasLog(): boolean {
   const editor = window.activeTextEditor;
-  return editor !== undefined && (!editor.selection.isEmpty || editor.document.languageId === 'log');
+  if (!editor) return logTooLargeToShare() !== undefined;
+  return !editor.selection.isEmpty || editor.document.languageId === 'log';
 }
 
 function logInEditor(): ExplainParams | undefined {

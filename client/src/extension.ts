@@ -23,10 +23,10 @@ function registerCommands(context: ExtensionContext, server: Server): void {
   const explainer = {
     server,
     logs: new PastedLogs(),
-    panel: new PagePanel('bringup.explanation', context.extensionUri),
+    panel: new PagePanel('explanation', context.extensionUri),
   };
-  const rulePanel = new PagePanel('bringup.rule', context.extensionUri);
-  const bootOrder = new BootOrder(server, new PagePanel('bringup.bootOrder', context.extensionUri));
+  const rulePanel = new PagePanel('rule', context.extensionUri);
+  const bootOrder = new BootOrder(server, new PagePanel('bootOrder', context.extensionUri));
 
   const handlers: Record<string, (argument?: unknown) => Promise<void>> = {
     'bringup.explainSelection': (origin) => explainSelection(explainer, origin),

@@ -9,7 +9,7 @@ export class PagePanel implements Disposable {
   private readonly media: Uri;
 
   constructor(
-    private readonly viewType: string,
+    private readonly kind: 'explanation' | 'rule' | 'bootOrder',
     extension: Uri,
   ) {
     this.media = Uri.joinPath(extension, 'client', 'media');
@@ -40,7 +40,7 @@ export class PagePanel implements Disposable {
           <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src ${webview.cspSource}">
           <link rel="stylesheet" href="${stylesheet.toString()}">
         </head>
-        <body>${'portableMarkdown' in page ? toolbar : ''}<main>${renderMarkdown(page.markdown)}</main></body>
+        <body>${'portableMarkdown' in page ? toolbar : ''}<main class="${this.kind}">${renderMarkdown(page.markdown)}</main></body>
       </html>`;
   }
 
@@ -56,7 +56,7 @@ export class PagePanel implements Disposable {
 
   private create(): WebviewPanel {
     const panel = window.createWebviewPanel(
-      this.viewType,
+      `bringup.${this.kind}`,
       'Bringup',
       { viewColumn: ViewColumn.Beside, preserveFocus: true },
       { enableCommandUris: LINK_COMMANDS, enableFindWidget: true, localResourceRoots: [this.media] },

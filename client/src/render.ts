@@ -4,13 +4,16 @@ import { RULE_SCHEME } from '../../server/src/lsp/protocol';
 /** The only commands that a link on a page can run. */
 export const LINK_COMMANDS = ['bringup.reveal', 'bringup.showRule', 'bringup.copyExplanation'];
 
+/** As in `**✖ error**`, which the stylesheet colours. */
+const MARK = /<strong>(\S (error|warning|info|unreadable))/g;
+
 const renderer = new MarkdownIt({ html: false, linkify: false }).disable(['image']);
 renderer.normalizeLink = commandLink;
 renderer.validateLink = (link) => link !== '';
 
 /** Pages quote logs and files, so nothing in their Markdown can become HTML, an image or a command. */
 export function renderMarkdown(markdown: string): string {
-  return renderer.render(markdown);
+  return renderer.render(markdown).replace(MARK, '<strong class="$2">$1');
 }
 
 /** What a link from the server becomes in the editor; empty if it is none of ours. */

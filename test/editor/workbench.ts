@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict';
 import { basename, join } from 'node:path';
-import { chromium, type Browser, type FrameLocator, type Page } from 'playwright-core';
+import { chromium, type Browser, type FrameLocator, type Locator, type Page } from 'playwright-core';
 import { eventually } from '../eventually';
 
 const ROOT = join(__dirname, '../..');
@@ -51,10 +51,17 @@ export class Workbench {
     await this.focusedEditor(basename(path)).waitFor();
   }
 
+  /** A remote editor asks before it loads a large file. */
+  async openLargeFile(name: string): Promise<void> {
+    await this.quickOpen(name, name);
+    await this.page.getByRole('button', { name: 'Open Anyway' }).click();
+    await this.focusedEditor(name).waitFor();
+  }
+
   /** Chooses from the list that is open. */
   async pick(text: string): Promise<void> {
     await this.page.locator('.quick-input-box input').fill(text);
-    await this.row(text).click();
+    await this.choose(text, PATIENCE_MS);
   }
 
   async goTo(line: number, column: number): Promise<void> {
@@ -70,8 +77,24 @@ export class Workbench {
     return Number(/Ln (\d+)/.exec(status)?.[1]);
   }
 
-  squiggles(severity: 'error' | 'warning') {
-    return this.page.locator(`.editor-group-container.active .squiggly-${severity}`);
+  squiggles() {
+    return this.page.locator('.editor-group-container.active :is(.squiggly-error, .squiggly-warning)');
+  }
+
+  /** The hover at the cursor, once it shows `text`. */
+  hover(text: RegExp): Promise<Locator> {
+    const hover = this.page.locator('.monaco-hover:visible', { hasText: text });
+    return eventually(async () => {
+      await this.command('Show or Focus Hover');
+      await hover.waitFor({ timeout: 5000 });
+      return hover;
+    }, PATIENCE_MS);
+  }
+
+  async contextMenu(target: Locator, item: string): Promise<void> {
+    await target.click({ button: 'right' });
+    await this.page.getByRole('menuitem', { name: item }).hover();
+    await this.press('Enter');
   }
 
   /** Opens the quick-fix menu and returns its titles, once one of them matches. */
@@ -127,8 +150,13 @@ export class Workbench {
     for (const folder of folders) await this.page.screenshot({ path: join(ROOT, folder, `${name}.png`) });
   }
 
-  private row(text: string) {
-    return this.page.locator('.quick-input-list .monaco-list-row', { hasText: text }).first();
+  private async choose(text: string, timeout: number): Promise<void> {
+    await this.page
+      .locator('.quick-input-list .monaco-list-row', { hasText: text })
+      .first()
+      .click({ timeout });
+    // Left where it is, the pointer would raise a tooltip.
+    await this.page.mouse.move(200, 10);
   }
 
   /** Retries, because the list fills as extensions and the file search wake up. */
@@ -136,7 +164,7 @@ export class Workbench {
     return eventually(async () => {
       await this.press('F1');
       await this.page.locator('.quick-input-box input').fill(query, { timeout: 5000 });
-      await this.row(rowText).click({ timeout: 5000 });
+      await this.choose(rowText, 5000);
     }, PATIENCE_MS);
   }
 }

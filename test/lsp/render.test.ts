@@ -18,6 +18,10 @@ describe('pages in the editor', () => {
     ]);
   });
 
+  it('gives the mark of a finding its colour', () => {
+    assert.match(renderMarkdown('**✖ error** and **bold**'), /<strong class="error">✖ error<.*<strong>bold/);
+  });
+
   it('keeps links to sources', () => {
     assert.deepEqual(linksOf('<https://example.com/a>'), ['https://example.com/a']);
   });

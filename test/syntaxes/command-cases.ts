@@ -53,7 +53,15 @@ export function itHighlightsCommands(yamlGrammars: () => object[]) {
   });
 
   it('goes on past comments and template lines', () => {
-    const lines = ['runcmd:', '# first', '%{ if gpu }', '  - nvidia-smi', '%{ endif }', '  - sync'];
+    const lines = [
+      'hostname: a',
+      'runcmd:',
+      '# first',
+      '%{ if gpu }',
+      '  - nvidia-smi',
+      '%{ endif }',
+      '  - sync',
+    ];
     assert.deepEqual(commands(...lines), ['nvidia-smi', 'sync']);
   });
 

@@ -26,9 +26,15 @@ export function hover(file: FileView, position: Position, ruleLinks: boolean): H
 }
 
 function explain({ rule, help }: Problem, ruleLinks: boolean): string {
-  const why = ALL_RULES.find(({ id }) => id === rule)?.docs.why;
+  const why = ALL_RULES.find(({ id }) => id === rule)?.docs.why ?? '';
   const more = ruleLinks
     ? markdownLink('Rule documentation', linkToRule(rule))
     : `See \`bringup rules ${rule}\`.`;
-  return [`**What to do:** ${markdownProse(help)}`, why, more].join('\n\n');
+  return [`**What to do:** ${markdownProse(help)}`, opening(why), more].join('\n\n');
+}
+
+/** A rule's explanation begins with what happens on the node. All of it would push Quick Fix out of the hover. */
+function opening(markdown: string): string {
+  const [paragraph = ''] = markdown.split('\n\n');
+  return paragraph.split(/(?<=\.) (?=[A-Z`])/, 2).join(' ');
 }

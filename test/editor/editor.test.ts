@@ -1,0 +1,247 @@
+import assert from 'node:assert/strict';
+import { cpSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createVSIX } from '@vscode/vsce';
+import { eventually } from '../eventually';
+import { startCodeServer } from './code-server';
+import { Workbench } from './workbench';
+
+const ROOT = join(__dirname, '../..');
+const LOG = 'cloud-init-output.log';
+
+describe('the packaged extension in VS Code', () => {
+  let home: string;
+  let server: Awaited<ReturnType<typeof startCodeServer>> | undefined;
+  let editor: Workbench;
+
+  const inWorkspace = (name: string) => join(home, 'shop', name);
+  const onDisk = (name: string) => readFileSync(inWorkspace(name), 'utf8');
+  const problem = (rule: string) => editor.page.locator('.markers-panel .monaco-list-row', { hasText: rule });
+
+  async function openAt(name: string, word: string) {
+    const lines = onDisk(name).split('\n');
+    const line = lines.findIndex((text) => text.includes(word));
+    await editor.openFile(name);
+    await editor.goTo(line + 1, lines[line].indexOf(word) + 2);
+  }
+
+  before(async () => {
+    home = mkdtempSync(join(tmpdir(), 'bringup-editor-'));
+    cpSync(join(ROOT, 'examples'), inWorkspace(''), { recursive: true });
+    cpSync(join(__dirname, 'fixtures/workspace'), inWorkspace('more'), { recursive: true });
+    const standIn = join(home, 'stand-in.vsix');
+    const cwd = join(__dirname, 'fixtures/yaml-extension');
+    await createVSIX({
+      cwd,
+      packagePath: standIn,
+      dependencies: false,
+      allowMissingRepository: true,
+      skipLicense: true,
+    });
+
+    server = await startCodeServer(home, [join(ROOT, 'bringup.vsix'), standIn]);
+    await server.ready();
+    editor = await Workbench.open(server.url, inWorkspace(''));
+  });
+
+  afterEach(async function () {
+    if (this.currentTest?.state === 'failed') {
+      await editor.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
+      cpSync(join(home, 'data/logs'), join(ROOT, '.cache/editor-logs'), { recursive: true });
+    }
+    await editor.press('Escape');
+    await editor.command('View: Close All Editor Groups');
+  });
+
+  after(async () => {
+    await editor?.close();
+    await server?.stop();
+    rmSync(home, { recursive: true, force: true });
+  });
+
+  it('lints and fixes a Terraform template, in Restricted Mode', async () => {
+    await editor.page.locator('.statusbar', { hasText: 'Restricted Mode' }).waitFor();
+    await openAt('more/node.yaml.tftpl', 'install');
+    await editor.squiggles().first().waitFor();
+    await editor.screenshot('template');
+    await editor.applyQuickFix(/-y/);
+    await editor.save();
+    assert.match(onDisk('more/node.yaml.tftpl'), /%\{ if with_tools ~\}\n.*\n {2}- apt-get .*-y.*jq\n/);
+  });
+
+  describe('in a trusted folder', () => {
+    before(async () => {
+      await editor.command('Workspaces: Manage Workspace Trust');
+      await editor.page
+        .locator('.workspace-trust-editor .monaco-button', { hasText: /^Trust/ })
+        .first()
+        .click();
+      await editor.page.locator('[id="status.workspaceTrust"]').waitFor({ state: 'detached' });
+      await editor.command('View: Close All Editor Groups');
+      await editor.command('View: Toggle Primary Side Bar Visibility');
+    });
+
+    it('explains a finding on hover, and links to its rule', async () => {
+      await openAt('control-plane.yaml', '/var/lib/etcd');
+      await editor.squiggles().first().waitFor();
+      const hover = await editor.hover(/Rule documentation/);
+      assert.match(await hover.innerText(), /lost\+found/);
+      await editor.screenshot('hover');
+      await hover.getByText('Rule documentation').click();
+      await editor.sidePage('etcd/data-dir-not-empty');
+      await editor.press('Escape');
+      await editor.screenshot('rule');
+    });
+
+    it('shows the boot order, follows an edit even after a restart, and leads to a step', async () => {
+      await openAt('control-plane.yaml', 'swapoff');
+      await editor.command('Bringup: Show Boot Order');
+      await editor.sidePage(/swapoff -a[^]*kubeadm/);
+      await editor.screenshot('boot-order', { forDocs: true });
+
+      await editor.command('Bringup: Restart Language Server');
+      const line = await editor.cursorLine();
+      await editor.press('End');
+      await editor.page.keyboard.type(' -v');
+      const page = await editor.sidePage('swapoff -a -v');
+      await editor.goTo(1, 1);
+      await page.locator('li', { hasText: 'swapoff' }).last().getByRole('link').first().click();
+      await eventually(async () => assert.equal(await editor.cursorLine(), line));
+      await editor.command('File: Revert File');
+    });
+
+    it('leads from a selected log to the faulty line, and fixes it', async () => {
+      await editor.openFile(LOG);
+      await editor.goTo(5, 1);
+      await editor.press('Control+Shift+End');
+      await editor.command('Bringup: Explain Log Selection');
+      const page = await editor.sidePage('lost+found');
+      await editor.screenshot('explanation-dark', { forDocs: true });
+      await editor.setTheme('Light Modern');
+      await editor.screenshot('explanation-light');
+      await editor.setTheme('Dark Modern');
+
+      await page.getByRole('link', { name: 'line 8' }).first().click();
+      await eventually(async () => assert.equal(await editor.cursorLine(), 8));
+      await page.getByRole('link', { name: 'Copy as Markdown' }).click();
+      assert.doesNotMatch(await editor.waitForClipboard(/^# .*cause/), /file:|command:/);
+
+      await page.getByRole('link', { name: 'control-plane.yaml' }).click();
+      await editor.focusedEditor('control-plane.yaml').waitFor();
+      await editor.squiggles().first().waitFor();
+      const [preferred] = await editor.quickFixes(/lost\+found/);
+      assert.match(preferred, /lost\+found/);
+      await editor.screenshot('quick-fix', { forDocs: true });
+      await editor.applyQuickFix(/lost\+found/);
+      await editor.squiggles().first().waitFor({ state: 'detached' });
+      await editor.save();
+      assert.match(onDisk('control-plane.yaml'), /- rm -rf \/var\/lib\/etcd\/lost\+found\n/);
+    });
+
+    it('explains the clipboard', async () => {
+      await editor.page.evaluate((text) => navigator.clipboard.writeText(text), onDisk(LOG));
+      await editor.command('Bringup: Explain Log from Clipboard');
+      const page = await editor.sidePage('lost+found');
+      await page.getByRole('link', { name: 'line 8' }).first().click();
+      await editor.focusedEditor('clipboard-1.log').waitFor();
+      await eventually(async () => assert.equal(await editor.cursorLine(), 8));
+    });
+
+    it("explains a selection in the terminal, from the terminal's menu", async () => {
+      await editor.command('Terminal: Create New Terminal');
+      const terminal = editor.page.locator('.terminal-wrapper.active');
+      await terminal.getByText(/[$#]/).first().waitFor();
+      await editor.page.keyboard.type(`cat ${LOG}\n`);
+      await terminal.getByText('finished').first().waitFor();
+      await editor.command('Terminal: Select All');
+      await editor.contextMenu(terminal, 'Explain Log Selection');
+      await editor.sidePage('lost+found');
+      await editor.screenshot('terminal');
+      await editor.command('View: Toggle Panel Visibility');
+    });
+
+    it('explains a log too large for VS Code to share with extensions', async () => {
+      const filler = 'Get:1 mirror noble/main amd64 Packages [1401 kB]\n';
+      writeFileSync(inWorkspace('large.log'), filler.repeat(1_200_000) + onDisk(LOG));
+      await editor.openLargeFile('large.log');
+      await editor.command('Bringup: Explain Log Selection');
+      await editor.sidePage('line 1200008');
+      rmSync(inWorkspace('large.log'));
+    });
+
+    it('completes a key in an untitled file, and says what it does', async () => {
+      await editor.command('File: New Untitled Text File');
+      await editor.page.keyboard.type('#cloud-config\nwrite_');
+      const suggestion = editor.page.locator('.suggest-widget .monaco-list-row', { hasText: 'write_files' });
+      await eventually(async () => {
+        await editor.press('Escape', 'Control+Space');
+        await suggestion.waitFor({ timeout: 5000 });
+      });
+      await editor.press('Control+Space');
+      await editor.screenshot('completion');
+      await editor.press('Enter');
+      await editor.goTo(2, 3);
+      await editor.hover(/write_files/);
+      await editor.screenshot('key-hover');
+      await editor.command('View: Revert and Close Editor');
+    });
+
+    it('applies safe fixes on save, once the settings ask for it', async () => {
+      const settings = { 'editor.codeActionsOnSave': { 'source.fixAll.bringup': 'explicit' } };
+      mkdirSync(inWorkspace('.vscode'));
+      writeFileSync(inWorkspace('.vscode/settings.json'), JSON.stringify(settings));
+      await openAt('more/on-save.yaml', 'install');
+      await editor.squiggles().first().waitFor();
+      await eventually(async () => {
+        await editor.save();
+        assert.match(onDisk('more/on-save.yaml'), /dnf install -y jq/);
+      });
+      rmSync(inWorkspace('.vscode'), { recursive: true });
+    });
+
+    it('follows a related file that goes and comes back on disk', async () => {
+      const database = onDisk('database.yaml');
+      await editor.openFile('provisioner.yaml');
+      await editor.squiggles().first().waitFor();
+      rmSync(inWorkspace('database.yaml'));
+      await editor.squiggles().first().waitFor({ state: 'detached' });
+      writeFileSync(inWorkspace('database.yaml'), database);
+      await editor.squiggles().first().waitFor();
+    });
+
+    it('suppresses a finding with a comment', async () => {
+      await openAt('workers.yaml', '/etc/containerd');
+      await editor.squiggles().first().waitFor();
+      await editor.quickFixes(/Ignore .* here/);
+      await editor.screenshot('suppression');
+      await editor.applyQuickFix(/Ignore image\/missing-runtime here/);
+      await editor.save();
+      assert.match(onDisk('workers.yaml'), /# bringup: ignore=image\/missing-runtime/);
+      await editor.squiggles().first().waitFor({ state: 'detached' });
+    });
+
+    it('lints the workspace, and fixes all safe problems of a file', async () => {
+      await editor.command('Bringup: Lint Workspace');
+      await editor.page.locator('.notification-toast', { hasText: /Bringup checked \d+ files/ }).waitFor();
+      await problem('karpenter/short-empty-ttl').waitFor();
+      await editor.screenshot('problems');
+      await editor.command('Notifications: Clear All Notifications');
+
+      await editor.openFile('provisioner.yaml');
+      await editor.command('Bringup: Fix All Safe Problems');
+      await problem('karpenter/short-empty-ttl').waitFor({ state: 'detached' });
+      await editor.save();
+      assert.match(onDisk('provisioner.yaml'), /ttlSecondsAfterEmpty: 300/);
+    });
+
+    it('does not double the syntax errors of a YAML extension', async () => {
+      await editor.command('Problems: Focus on Problems View');
+      await openAt('more/half-typed.yaml', 'one');
+      await problem('yaml/syntax').waitFor();
+      await editor.command('Report a YAML Error Here');
+      await problem('Their syntax error').waitFor();
+      await problem('yaml/syntax').waitFor({ state: 'detached' });
+    });
+  });
+});

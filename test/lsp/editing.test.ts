@@ -1,0 +1,133 @@
+import assert from 'node:assert/strict';
+import type { CompletionItem } from 'vscode-languageserver/node';
+import snippets from '../../snippets/yaml.json';
+import { ASSUME_YES, CLEAN, DATA_DIR, example, PROMPTING } from './samples';
+import { startSession, stopSessions } from './session';
+
+describe('language server: editing', () => {
+  afterEach(stopSessions);
+
+  it('offers the fixes best first, then the ways to ignore the finding', async () => {
+    const editor = await startSession();
+    editor.open('cp.yaml', example('control-plane.yaml'));
+    await editor.expectRules('cp.yaml', [DATA_DIR]);
+    const actions = await editor.actionsAt('cp.yaml', '/var/lib/etcd');
+    assert.deepEqual(
+      actions.filter(({ isPreferred }) => isPreferred),
+      [actions[0]],
+    );
+    assert.match(actions[0].title, /lost\+found/);
+    assert.deepEqual(
+      actions.slice(-2).map(({ title }) => title),
+      [`Ignore ${DATA_DIR} here`, `Ignore ${DATA_DIR} in this file`],
+    );
+    editor.apply(actions[0]);
+    await editor.expectRules('cp.yaml', []);
+    assert.deepEqual(await editor.actionsAt('cp.yaml', '/var/lib/etcd'), []);
+  });
+
+  it('makes a fix for the newest text, and names its version', async () => {
+    const editor = await startSession();
+    editor.open('node.yaml', PROMPTING);
+    const [early] = await editor.actionsAt('node.yaml', 'install');
+    editor.change('node.yaml', PROMPTING.replace('runcmd', 'hostname: a\nruncmd'));
+    const [late] = await editor.actionsAt('node.yaml', 'install');
+    assert.throws(() => editor.apply(early), /stale/);
+    editor.apply(late);
+    assert.equal(editor.text('node.yaml'), CLEAN.replace('runcmd', 'hostname: a\nruncmd'));
+  });
+
+  for (const reach of ['here', 'in this file']) {
+    it(`ignores a finding ${reach}, below the header`, async () => {
+      const editor = await startSession();
+      editor.open('node.yaml', PROMPTING);
+      const actions = await editor.actionsAt('node.yaml', 'install');
+      editor.apply(actions.find(({ title }) => title === `Ignore ${ASSUME_YES} ${reach}`)!);
+      assert.match(editor.text('node.yaml'), /^#cloud-config\n[^]*# bringup: ignore/);
+      await editor.expectRules('node.yaml', []);
+    });
+  }
+
+  it('fixes all that is safe and nothing else, when asked as on save', async () => {
+    const editor = await startSession();
+    const unsafe = '  - systemctl restart containerd\n';
+    editor.open('node.yaml', `${PROMPTING}  - dnf install git\n${unsafe}`);
+    for (const kind of ['source.fixAll', 'source.fixAll.bringup']) {
+      const actions = await editor.actionsAt('node.yaml', '#', [kind]);
+      assert.deepEqual(
+        actions.map((action) => action.kind),
+        ['source.fixAll.bringup'],
+      );
+    }
+    assert.deepEqual(await editor.actionsAt('node.yaml', '#', ['source.fixAll.other']), []);
+    editor.apply((await editor.actionsAt('node.yaml', '#', ['source.fixAll']))[0]);
+    assert.equal(editor.text('node.yaml'), `${CLEAN}  - dnf install -y git\n${unsafe}`);
+    assert.deepEqual(await editor.actionsAt('node.yaml', '#', ['source.fixAll']), []);
+  });
+
+  it('explains a finding or a key on hover', async () => {
+    const editor = await startSession();
+    editor.open('node.yaml', PROMPTING);
+    const hover = async (word: string) =>
+      (await editor.request('textDocument/hover', editor.at('node.yaml', word)))?.contents.value;
+    assert.match(await hover('install'), /What to do[^]*-y[^]*bringup rules shell\/missing-assume-yes/);
+    assert.match(await hover('runcmd'), /^\*\*`runcmd`\*\*/);
+    assert.equal(await hover('jq'), undefined);
+  });
+
+  it('completes a key', async () => {
+    const editor = await startSession();
+    editor.open('node.yaml', '#cloud-config\nwrite_');
+    const items: CompletionItem[] = await editor.request(
+      'textDocument/completion',
+      editor.at('node.yaml', 'write_', 'end'),
+    );
+    const { textEdit } = items.find(({ label }) => label === 'write_files')!;
+    assert.match(textEdit!.newText, /^write_files:/);
+    assert.deepEqual(textEdit, {
+      ...textEdit,
+      range: { start: { line: 1, character: 0 }, end: { line: 1, character: 6 } },
+    });
+  });
+
+  it('goes from a reference to its object, in a closed file with a byte order mark', async () => {
+    const template =
+      '{apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackMachineTemplate, metadata: {name: big}}';
+    const editor = await startSession({ 'machines.yaml': `\ufeff${template}\n` });
+    editor.open(
+      'cp.yaml',
+      example('control-plane.yaml').replace('      name: shop-control-plane', '      name: big'),
+    );
+    const [{ uri, range }] = await editor.request('textDocument/definition', editor.at('cp.yaml', 'big'));
+    assert.deepEqual(
+      [uri, range.start],
+      [editor.uri('machines.yaml'), { line: 0, character: template.indexOf('big') }],
+    );
+  });
+
+  describe('snippets', () => {
+    const CONTROL_PLANE = `apiVersion: controlplane.cluster.x-k8s.io/v1beta1
+kind: KubeadmControlPlane
+metadata:
+  name: example
+spec:
+  version: v1.33.4
+  kubeadmConfigSpec:
+`;
+    /** Where a snippet that is not a whole document is inserted. */
+    const SURROUNDINGS: Record<string, (text: string) => string> = {
+      'bringup-etcd-disk': (text) => `#cloud-config\n${text}`,
+      'bringup-capi-etcd-disk': (text) => CONTROL_PLANE + text.replace(/^(?=.)/gm, '    '),
+    };
+
+    for (const { prefix, body } of Object.values(snippets)) {
+      it(`${prefix} has no finding`, async () => {
+        const text = body.join('\n').replace(/\$\{\d+:([^}]*)\}|\$0/g, '$1');
+        const editor = await startSession();
+        editor.open('snippet.yaml', SURROUNDINGS[prefix]?.(text) ?? text);
+        await editor.request('bringup/lintWorkspace', {}).then(({ files }) => assert.equal(files, 1));
+        assert.deepEqual(await editor.diagnostics('snippet.yaml', () => {}), []);
+      });
+    }
+  });
+});
