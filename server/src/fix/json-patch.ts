@@ -1,13 +1,14 @@
 /** Edits to the operations of a JSON patch. */
 import { scanTemplate } from '../syntax/template/template';
 import type { Entry, Node, Scalar } from '../syntax/yaml/nodes';
-import { entryOf, get, scalarAt } from '../syntax/yaml/read';
+import { entryOf, get, scalarAt, stringAt } from '../syntax/yaml/read';
 import { textOf } from '../syntax/yaml/scalar-text';
 import { columnAt, indentOf, lineEnd, lineStart } from '../text/lines';
+import type { Text } from '../text/text';
 import { combine, insertAfter, replaceText, type Change } from './change';
 import { extentOf } from './members';
 import { blockValue, indent, itemAsWritten, Verbatim, type Value } from './values';
-import { insertItems, setValue } from './yaml';
+import { insertItems, renameKey, setValue } from './yaml';
 
 /** One of the operations that take the place of another. */
 export interface Addition {
@@ -84,4 +85,34 @@ export function splitListTemplate(template: Scalar): string[] | undefined {
     const rest = isCollection ? lines.map((line) => line.slice(Math.min(2, indentOf(line)))) : lines;
     return `${[first, ...rest].join('\n')}\n`;
   });
+}
+
+/** Turns `add …/NAME`, which sets a key of a map, into an append of `name` and `value`. */
+export function keyToAppend(operation: Node): Change {
+  const key = lastSegmentOfAdd(operation);
+  const literal = scalarAt(operation, 'value');
+  const variable = entryOf(get(operation, 'valueFrom'), 'variable');
+  if (!key) return undefined;
+  const append = replaceText(key, '-');
+  if (literal) return combine([append, setValue(literal, { name: key.value, value: literal.value })]);
+  const name = stringAt(variable?.value) ?? '';
+  if (!variable || !/^[\w.]+$/.test(name)) return undefined;
+  const template = `name: ${key.value}\nvalue: {{ .${name} | quote }}\n`;
+  return combine([append, renameKey(variable, 'template'), setValue(variable.value, template)]);
+}
+
+/** The other way round, for a literal item. */
+export function appendToKey(operation: Node): Change {
+  const index = lastSegmentOfAdd(operation);
+  const item = get(operation, 'value');
+  const [name, value] = [scalarAt(item, 'name'), scalarAt(item, 'value')];
+  if (!index || !item || !name || !value) return undefined;
+  return combine([replaceText(index, name.value), setValue(item, value.value)]);
+}
+
+/** Nothing for other operations, and for a path that reaches into an item. */
+function lastSegmentOfAdd(operation: Node): Text | undefined {
+  const path = scalarAt(operation, 'path');
+  const isWhole = path && stringAt(operation, 'op') === 'add' && !/\/\d+\/[^/]*$/.test(path.value);
+  return isWhole ? textOf(path).split('/').at(-1) : undefined;
 }

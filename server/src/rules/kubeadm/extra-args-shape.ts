@@ -1,8 +1,8 @@
-import { combine, replaceText, type Change, type Fix } from '../../fix/change';
+import type { Fix } from '../../fix/change';
+import { appendToKey, keyToAppend } from '../../fix/json-patch';
 import { isUnquotedNonString, listToMap, mapToList } from '../../fix/name-value';
 import { prune } from '../../fix/prune';
 import { setValue } from '../../fix/yaml';
-import { operationsOf } from '../../model/capi/class-patches';
 import { kubeadmConfigOf, SPEC_PATHS } from '../../model/capi/kubeadm-config';
 import { configOfOperations } from '../../model/capi/machines';
 import { argumentBlocks, argumentsIn, type ArgumentBlock } from '../../model/kubeadm/arguments';
@@ -15,10 +15,14 @@ import {
 } from '../../model/kubeadm/sections';
 import type { Resource } from '../../model/resource';
 import type { Collection, Node } from '../../syntax/yaml/nodes';
-import { entryOf, get, isUnknown, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
-import { textOf } from '../../syntax/yaml/scalar-text';
+import { get, isUnknown, itemsOf, placeOf, stringAt } from '../../syntax/yaml/read';
 import { isHole } from '../../text/holes';
 import type { Finding, Rule } from '../rule';
+
+interface Block extends ArgumentBlock {
+  /** The ClusterClass operation that sets it. */
+  readonly operation?: Node;
+}
 
 const example = (args: string): string => `apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration
@@ -45,7 +49,7 @@ export const extraArgsShape: Rule = {
   },
   check: {
     *resource(resource) {
-      for (const block of sectionsOf(resource).flatMap(argumentBlocks)) {
+      for (const block of blocksOf(resource)) {
         const wanted = argumentShape(block.section);
         const { value } = block.entry;
         if (!wanted || value.kind === 'scalar') continue;
@@ -57,23 +61,25 @@ export const extraArgsShape: Rule = {
 };
 
 /** Each with the API version that its own text is written for, so before any class patches it. */
-function sectionsOf(resource: Resource): Section[] {
-  if (resource.kind === 'ClusterClass') return sectionsOfPatches(resource);
-  if (SPEC_PATHS[resource.kind]) return sectionsOfConfig(kubeadmConfigOf(resource));
+function blocksOf(resource: Resource): Block[] {
+  if (resource.kind === 'ClusterClass') return blocksOfPatches(resource);
+  if (SPEC_PATHS[resource.kind]) return sectionsOfConfig(kubeadmConfigOf(resource)).flatMap(argumentBlocks);
   const section = sectionOfDocument(resource);
-  return section && section.kind !== 'kubeone' ? [section] : [];
+  return section && section.kind !== 'kubeone' ? argumentBlocks(section) : [];
 }
 
-function sectionsOfPatches({ root }: Resource): Section[] {
+function blocksOfPatches({ root }: Resource): Block[] {
   return itemsOf(get(root, 'spec', 'patches'))
     .flatMap((patch) => itemsOf(get(patch, 'definitions')))
     .filter((definition) => SPEC_PATHS[stringAt(definition, 'selector', 'kind') ?? ''])
     .flatMap((definition) => {
       const apiVersion = stringAt(definition, 'selector', 'apiVersion')?.split('/')[1];
-      return itemsOf(get(definition, 'jsonPatches'))
-        .flatMap((operation) => configOfOperations([operation]) ?? [])
-        .flatMap(sectionsOfConfig)
-        .map((section) => ({ ...section, apiVersion }));
+      return itemsOf(get(definition, 'jsonPatches')).flatMap((operation) => {
+        const config = configOfOperations([operation]);
+        return (config ? sectionsOfConfig(config) : [])
+          .flatMap((section) => argumentBlocks({ ...section, apiVersion }))
+          .map((block) => ({ ...block, operation }));
+      });
     });
 }
 
@@ -106,7 +112,7 @@ function* unquotedValues(block: ArgumentBlock): Generator<Finding> {
   }
 }
 
-function wrongShape(block: ArgumentBlock, value: Collection): Finding {
+function wrongShape(block: Block, value: Collection): Finding {
   const { section, entry } = block;
   const [found, wanted] =
     value.kind === 'mapping' ? ['a map', 'a list of name and value'] : ['a list', 'a map'];
@@ -121,12 +127,16 @@ function wrongShape(block: ArgumentBlock, value: Collection): Finding {
   };
 }
 
-function conversion(block: ArgumentBlock, value: Collection, wanted: string): Fix {
+function conversion(block: Block, value: Collection, wanted: string): Fix {
   const title = `Convert to ${wanted}`;
   const members = value.kind === 'mapping' ? value.entries.map((entry) => entry.value) : value.items;
-  const last = members.at(-1);
-  if (!last) return { title: `Remove the empty ${block.entry.name}`, safe: true, changes: [prune(value)] };
-  if (value.written.length === 0) return { title, safe: true, changes: [convertOperation(last, value)] };
+  if (members.length === 0)
+    return { title: `Remove the empty ${block.entry.name}`, safe: true, changes: [prune(value)] };
+  // A patch that adds one argument shows the shape in the end of its path.
+  if (block.operation && value.written.length === 0) {
+    const convert = value.kind === 'mapping' ? keyToAppend : appendToKey;
+    return { title, safe: !get(block.operation, 'valueFrom'), changes: [convert(block.operation)] };
+  }
   if (value.kind === 'mapping') return { title, safe: true, changes: [mapToList(value)] };
   const repeats = new Set(argumentsIn(block).map(({ name }) => name)).size < members.length;
   return {
@@ -134,18 +144,4 @@ function conversion(block: ArgumentBlock, value: Collection, wanted: string): Fi
     safe: !repeats,
     changes: [listToMap(value)],
   };
-}
-
-/** A patch that adds one argument shows the shape in the end of its path. */
-function convertOperation(member: Node, { kind }: Collection): Change {
-  const { parent } = member;
-  const [operation] = parent ? operationsOf(parent) : [];
-  const last = operation?.op === 'add' ? textOf(operation.at).split('/').at(-1) : undefined;
-  const held = entryOf(kind === 'mapping' ? parent : member, 'value');
-  const name = kind === 'mapping' ? last?.value : scalarAt(member, 'name')?.value;
-  if (!last || name === undefined || held?.value.kind !== 'scalar') return undefined;
-  const { value } = held.value;
-  return kind === 'mapping'
-    ? combine([replaceText(last, '-'), setValue(member, { name, value })])
-    : combine([replaceText(last, name), setValue(member, value)]);
 }

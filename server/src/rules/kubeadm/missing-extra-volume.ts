@@ -79,7 +79,10 @@ function mountsOf({ component }: ComponentArgument, { node }: Section): string[]
       (key) => stringAt(node, 'etcd', 'external', key) ?? [],
     );
     mounts.push(isDefault ? '/etc/kubernetes/pki' : stringAt(node, 'certificatesDir'));
-    mounts.push(...API_SERVER_MOUNTS, ...etcdFiles.filter(posix.isAbsolute).map(posix.dirname));
+    mounts.push(
+      ...API_SERVER_MOUNTS,
+      ...etcdFiles.filter((file) => file.startsWith('/')).map((file) => posix.dirname(file)),
+    );
   }
   return mounts.every(isDefined) ? mounts : undefined;
 }
