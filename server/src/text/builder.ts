@@ -25,11 +25,11 @@ export class TextBuilder {
     return this.add(value, { source, from, to, verbatim: false });
   }
 
-  build(options: Pick<Derivation, 'encoder' | 'branchAt'> = {}): Text {
+  build({ encoder, branchAt }: Pick<Derivation, 'encoder' | 'branchAt'> = {}): Text {
     if (this.size === 0) return this.origin.slice(0, 0);
     const { pieces } = this;
     return new Text(this.chunks.join(''), this.origin.file, {
-      ...options,
+      encoder, branchAt,
       depth: this.depth + 1,
       pieces: () => pieces,
     });

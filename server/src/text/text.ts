@@ -40,7 +40,7 @@ export type Encoder = (edits: readonly Edit[], edited: () => string) => readonly
 export interface Derivation {
   /** The longest chain of texts between this one and its file. */
   readonly depth: number;
-  readonly pieces: () => readonly Piece[];
+  pieces(): readonly Piece[];
   readonly encoder?: Encoder | undefined;
   /** Names the template branch that holds an offset. */
   readonly branchAt?: ((offset: number) => string) | undefined;
@@ -49,6 +49,25 @@ export interface Derivation {
 export interface Point {
   readonly text: Text;
   readonly offset: number;
+}
+
+/** By far the commonest derivation, so it is kept small. */
+class Slice implements Derivation {
+  readonly depth: number;
+
+  constructor(
+    private readonly source: Text,
+    private readonly from: number,
+    private readonly length: number,
+    readonly encoder: Encoder | undefined,
+  ) {
+    this.depth = source.depth + 1;
+  }
+
+  pieces(): Piece[] {
+    const { source, from, length } = this;
+    return [{ start: 0, end: length, source, from, to: from + length, verbatim: true }];
+  }
 }
 
 /** A decoded string that remembers where it came from, through any number of nestings. */
@@ -78,10 +97,7 @@ export class Text {
 
   slice(from: number, to: number = this.length, encoder?: Encoder): Text {
     const value = this.value.slice(from, to);
-    const pieces = (): Piece[] => [
-      { start: 0, end: value.length, source: this, from, to: from + value.length, verbatim: true },
-    ];
-    return new Text(value, this.file, { depth: this.depth + 1, pieces, encoder });
+    return new Text(value, this.file, new Slice(this, from, value.length, encoder));
   }
 
   /** The first occurrence of `wanted`, to point at one word of a longer text. */

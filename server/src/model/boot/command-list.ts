@@ -74,7 +74,9 @@ function addListForm(script: TextBuilder, { items }: Sequence, read: CommandRead
   });
 }
 
+const UNQUOTE = escaping((insert) => insert.replaceAll(ESCAPED_QUOTE, "'"));
+
 function quoteElement(element: Text): Text {
-  const unquote = escaping((insert) => insert.replaceAll(ESCAPED_QUOTE, "'"));
-  return rewrite(element, /'/g, () => ESCAPED_QUOTE, unquote);
+  if (!element.value.includes("'")) return element.slice(0, element.length, UNQUOTE);
+  return rewrite(element, /'/g, () => ESCAPED_QUOTE, UNQUOTE);
 }

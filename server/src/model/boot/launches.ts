@@ -97,7 +97,8 @@ export function programPath(command: Command, files: Pick<WrittenFiles, 'has'>):
 }
 
 function programLaunch(command: Command, nameWord: Word, files: WrittenFiles): Launch | undefined {
-  const path = programPath(command, files);
+  const mayBeOwn = nameWord.value.includes('/') || files.mayHaveProgram(nameWord.value);
+  const path = mayBeOwn ? programPath(command, files) : undefined;
   const text = path === undefined ? undefined : files.contentOf(path);
   if (text) {
     const shebang = shebangOf(text.value, command.script.shell);

@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { LIMITS } from '../../facts/limits';
 import type { ExceededLimit, Node } from '../../syntax/yaml/nodes';
 import { placeOf } from '../../syntax/yaml/read';
@@ -19,17 +20,21 @@ export class Recorder implements WrittenFiles {
   private readonly steps: Step[] = [];
   private readonly files = new Map<string, (Text | undefined)[]>();
 
+  private readonly programs = new Set<string>();
+
   get stepCount(): number {
     return this.steps.length;
   }
 
-  add<T extends Omit<Step, 'index' | 'phase'>>(details: T): T & Step {
-    const step = { ...details, index: this.steps.length, phase: this.phase };
+  add({ at, effects, command, node, implicit }: Omit<Step, 'index' | 'phase'>): Step {
+    // Every step has every field: objects of one shape are much faster to read.
+    const step = { index: this.steps.length, phase: this.phase, at, effects, command, node, implicit };
     this.steps.push(step);
     for (const effect of step.effects) {
       if (effect.type === 'remove') this.files.delete(effect.path);
       if (effect.type !== 'write') continue;
       const earlier = effect.append ? this.files.get(effect.path) : undefined;
+      if (effect.path.includes('bin/')) this.programs.add(posix.basename(effect.path));
       if (earlier) earlier.push(effect.content);
       else this.files.set(effect.path, [effect.content]);
     }
@@ -48,6 +53,10 @@ export class Recorder implements WrittenFiles {
 
   has(path: string): boolean {
     return this.files.has(path);
+  }
+
+  mayHaveProgram(name: string): boolean {
+    return this.programs.has(name);
   }
 
   contentOf(path: string): Text | undefined {

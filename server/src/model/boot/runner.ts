@@ -1,6 +1,6 @@
 import { LIMITS } from '../../facts/limits';
 import { parseShell } from '../../syntax/shell/parse';
-import type { SimpleCommand } from '../../syntax/shell/types';
+import type { SimpleCommand, Word } from '../../syntax/shell/types';
 import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
 import type { CommandList } from './command-list';
@@ -85,7 +85,7 @@ export class Runner {
     const effects: Effect[] = body ? [] : [...effectsOf(command, recorder), ...state.apply(command)];
     const launch = body ? undefined : (launchOf(command, recorder) ?? this.startedUnit(effects));
     if (launch && 'why' in launch) effects.push({ type: 'opaque', at, why: launch.why });
-    const step = recorder.add({ at, effects, command });
+    const step = recorder.add({ at, effects, command }) as CommandStep;
 
     if (body && this.mayEnter(body, frame)) {
       const outer = state.positional;
@@ -157,6 +157,8 @@ export class Runner {
 
 /** The same command if no known variable is in it, so that guards and pipes still point at it. */
 function withVariables(syntax: SimpleCommand, state: ShellState): SimpleCommand {
+  const isLiteral = (word: Word | undefined): boolean => !word || word.literal !== undefined;
+  if (syntax.words.every(isLiteral) && syntax.redirects.every(({ target }) => isLiteral(target))) return syntax;
   const words = syntax.words.flatMap((word) => state.expand(word));
   const redirects = syntax.redirects.map((redirect) => ({
     ...redirect,

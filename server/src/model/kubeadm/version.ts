@@ -71,10 +71,14 @@ const versionInstalledBy = memoize((plan: BootPlan): KubernetesVersion | undefin
   return evidence.every(({ minor }) => minor === evidence[0]?.minor) ? evidence[0] : undefined;
 });
 
+function namesRelease({ value }: { value: string }): boolean {
+  return value.includes('.k8s.io/');
+}
+
 /** Where a plan can name a repository or a download. */
 function textsOf(plan: BootPlan): Text[] {
   const texts = [
-    ...plan.commands.flatMap(({ command }) => command.args.map(({ text }) => text)),
+    ...plan.commands.flatMap(({ command }) => command.args.filter(namesRelease).map(({ text }) => text)),
     ...plan.effects('write').flatMap(({ effect }) => effect.content ?? []),
   ];
   const sources = (plan.userData?.parts ?? []).flatMap(({ root }) =>
@@ -90,7 +94,7 @@ function textsOf(plan: BootPlan): Text[] {
 
 /** Every minor's repository is signed with the same key, so the key's address says nothing. */
 function releasesIn(text: Text): KubernetesVersion[] {
-  if (!text.value.includes('.k8s.io/')) return [];
+  if (!namesRelease(text)) return [];
   return [...text.value.matchAll(RELEASE_URL)]
     .filter(({ index }) => !/^\S*\.key\b/.test(text.value.slice(index, index + 100)))
     .map(({ index, 0: url, 1: repository, 2: download }) => ({

@@ -1,4 +1,4 @@
-import type { WordPart } from 'unbash';
+import type { SingleQuotedPart, WordPart } from 'unbash';
 import { rewrite, TextBuilder } from '../../text/builder';
 import { escaping, readOnly } from '../../text/encoders';
 import { conceal, hasHole } from '../../text/holes';
@@ -28,6 +28,8 @@ const NO_VARIABLES: Variables = () => undefined;
 
 export class ShellWord implements Word {
   readonly value: string;
+  readonly literal: string | undefined;
+  private readonly mayExpand: boolean;
   private decoded: Text | undefined;
 
   constructor(
@@ -37,10 +39,12 @@ export class ShellWord implements Word {
     variables: Variables = NO_VARIABLES,
   ) {
     const written = script.value.slice(syntax.pos, syntax.end);
-    // Most words are bare, and are never pointed at: those need no map.
-    const isBare = !/["'$`\\(]/.test(written);
-    this.decoded = isBare ? undefined : this.decode(variables);
-    this.value = this.decoded?.value ?? written;
+    // Most words are simple, and are never pointed at: their map is made only when it is asked for.
+    const simple = simpleValue(written, quoting);
+    this.decoded = simple === undefined ? this.decode(variables) : undefined;
+    this.value = simple ?? this.text.value;
+    this.literal = hasHole(this.value) ? undefined : this.value;
+    this.mayExpand = simple === undefined && written.includes('$');
   }
 
   get source(): Text {
@@ -48,14 +52,11 @@ export class ShellWord implements Word {
   }
 
   get text(): Text {
-    return (this.decoded ??= this.unescape(this.syntax, this.quoting));
-  }
-
-  get literal(): string | undefined {
-    return hasHole(this.value) ? undefined : this.value;
+    return (this.decoded ??= this.decode(NO_VARIABLES));
   }
 
   get expansions(): Expansion[] {
+    if (!this.mayExpand) return [];
     const parts = this.parts().flatMap<WordPart>((part) =>
       part.type === 'DoubleQuoted' ? part.parts : [part],
     );
@@ -86,6 +87,8 @@ export class ShellWord implements Word {
   private decode(variables: Variables): Text {
     const parts = this.parts();
     if (parts.length === 0) return this.unescape(this.syntax, this.quoting);
+    const [only] = parts;
+    if (parts.length === 1 && only?.type === 'SingleQuoted') return this.singleQuoted(only);
     const builder = new TextBuilder(this.source);
     this.addParts(builder, parts, this.quoting, variables);
     return builder.build();
@@ -105,7 +108,7 @@ export class ShellWord implements Word {
           this.addParts(builder, part.parts, 'double', variables);
           break;
         case 'SingleQuoted':
-          builder.copy(script.slice(part.pos + 1, part.pos + 1 + part.value.length, SINGLE_QUOTED));
+          builder.copy(this.singleQuoted(part));
           break;
         case 'AnsiCQuoted':
           builder.substitute(part.value, script.slice(part.pos, part.end, readOnly));
@@ -122,12 +125,21 @@ export class ShellWord implements Word {
     }
   }
 
+  private singleQuoted({ pos, value }: SingleQuotedPart): Text {
+    return this.script.slice(pos + 1, pos + 1 + value.length, SINGLE_QUOTED);
+  }
+
   private unescape({ pos, end }: WordSyntax, quoting: Quoting): Text {
     const { pattern, encoder } = ESCAPES[quoting];
     const written = this.script.slice(pos, end, encoder);
     if (!written.value.includes('\\')) return written;
     return rewrite(written, pattern, ([escape]) => (escape === '\\\n' ? '' : escape.slice(1)));
   }
+}
+
+function simpleValue(written: string, quoting: Quoting): string | undefined {
+  if (!/["'$`\\(]/.test(written)) return written;
+  return quoting === 'none' && /^(?:'[^']*'|"[^"$`\\]*")$/.test(written) ? written.slice(1, -1) : undefined;
 }
 
 /** The words that a variable with this value gives where it is used without quotes. */

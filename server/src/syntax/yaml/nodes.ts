@@ -25,6 +25,8 @@ export interface Scalar extends Written {
   /** Decoded, with holes. An absent value is a plain scalar that is empty. */
   readonly value: string;
   readonly tag?: string;
+  /** Kept by `textOf`. */
+  text?: Text | undefined;
 }
 
 export interface Entry {

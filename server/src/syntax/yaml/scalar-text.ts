@@ -1,20 +1,30 @@
 import { escaping, indenting } from '../../text/encoders';
-import { memoize } from '../../text/lazy';
 import { indentOf, lineEnd } from '../../text/lines';
-import { Text, type Edit, type Encoder, type Piece } from '../../text/text';
+import { Text, type Derivation, type Edit, type Encoder, type Piece } from '../../text/text';
 import type { Scalar } from './nodes';
 import { escapeDoubleQuoted, escapeSingleQuoted, isPlainSafe } from './quoting';
 import { plainType } from './scalar-types';
 
 /** A scalar's value with its map to the source. Edits to it are escaped for the scalar's style. */
-export const textOf = memoize(
-  (scalar: Scalar): Text =>
-    new Text(scalar.value, scalar.source.file, {
-      depth: scalar.source.depth + 1,
-      pieces: () => piecesOf(scalar),
-      encoder: (edits, edited) => encoderOf(scalar)(edits, edited),
-    }),
-);
+export function textOf(scalar: Scalar): Text {
+  return (scalar.text ??= new Text(scalar.value, scalar.source.file, new ScalarDerivation(scalar)));
+}
+
+class ScalarDerivation implements Derivation {
+  readonly depth: number;
+
+  constructor(private readonly scalar: Scalar) {
+    this.depth = scalar.source.depth + 1;
+  }
+
+  get encoder(): Encoder {
+    return encoderOf(this.scalar);
+  }
+
+  pieces(): Piece[] {
+    return piecesOf(this.scalar);
+  }
+}
 
 /** Walks the source and the value side by side. */
 class Alignment {

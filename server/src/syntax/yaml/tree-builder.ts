@@ -69,7 +69,7 @@ export class TreeBuilder {
     properties: Properties,
   ): void {
     const { source } = this;
-    const node: Scalar = { kind: 'scalar', source, start, end, parent: undefined, style, value };
+    const node: Scalar = { kind: 'scalar', source, start, end, parent: undefined, style, value, text: undefined };
     const tagged = properties.tag === undefined ? node : { ...node, tag: properties.tag };
     this.add({ node: tagged, size: 1, height: 0 }, properties);
   }

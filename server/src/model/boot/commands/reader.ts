@@ -6,6 +6,8 @@ import type { Command } from '../step';
 /** The files that the plan has written so far. */
 export interface WrittenFiles {
   has(path: string): boolean;
+  /** A file of this name was written into some `bin` directory. */
+  mayHaveProgram(name: string): boolean;
   /** Absent if any part of it is unknown. */
   contentOf(path: string): Text | undefined;
 }
