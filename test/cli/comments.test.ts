@@ -125,6 +125,13 @@ describe('fixes that write ignore comments', () => {
     assert.equal(written(terraform(''))[0], terraform(`  ${IGNORE}\n`)['main.tf']);
   });
 
+  it('stay below a directive that trims the line before it', () => {
+    const object = 'apiVersion: bootstrap.cluster.x-k8s.io/v1beta1\nkind: KubeadmConfig\n';
+    const body = `${object}spec: { preKubeadmCommands: [${BAD}] }\n{{- end }}\n`;
+    const [, inFile] = written({ 'a.yaml': `{{- if .Values.on }}\n${body}` });
+    assert.equal(inFile, `{{- if .Values.on }}\n# bringup: ignore-file=${RULE}\n${body}`);
+  });
+
   it('are not offered in JSON', () => {
     const object = { apiVersion: 'v1', kind: 'Secret', stringData: { userdata: FAULTY } };
     assert.deepEqual(written({ 'a.json': JSON.stringify(object, null, 2) }), []);

@@ -3,12 +3,14 @@ import { closest } from 'fastest-levenshtein';
 import { replaceText } from '../../fix/change';
 import type { BootFile } from '../../model/file';
 import type { Finding } from '../../rules/rule';
+import type { Extent } from '../../syntax/yaml/nodes';
 import { fileText } from '../../text/file-text';
 import { memoize } from '../../text/lazy';
 import { lineStart } from '../../text/lines';
 import type { Text } from '../../text/text';
 import { KUBERNETES_VERSION } from '../config/keys';
 import { nearestRule, rulesMatching } from '../rule-list';
+import { reachOf } from './reach';
 
 export const COMMENT_KEYS = ['ignore', 'ignore-file', 'image', 'kubernetes'];
 
@@ -23,6 +25,8 @@ export interface Comment {
   readonly source: Text;
   readonly start: number;
   readonly end: number;
+  /** The lines that its `ignore=` covers. */
+  readonly reach: Extent;
   readonly ignores: readonly Ignore[];
   /** It holds nothing but `ignores` and a reason. */
   readonly onlyIgnores: boolean;
@@ -32,12 +36,14 @@ export interface Comment {
 /** In a double-quoted string, `\n` begins and ends a line. */
 const COMMENT = /(?<=^|\s|\\n)#[ \t]*bringup:((?:(?!\\[nr]).)*)/g;
 const SETTING = /([^\s=]+)(?:(=)((?:[^\s,]|,[ \t]*)*))?/dg;
+const MOST_MISTAKES = 5;
 const FORMS =
   'Write ignore=RULE, ignore-file=RULE, image=NAME or kubernetes=VERSION, and put a reason after " -- ".';
 
 export const commentsOf = memoize(({ path, source: { content } }: BootFile): Comment[] => {
   if (!content.includes('bringup:')) return [];
   const source = fileText(path, content);
+  let reach = { start: 0, end: 0 };
   return [...source.value.matchAll(COMMENT)].flatMap(({ index: start, 0: whole, 1: body = '' }) => {
     const isCommentedOut = /^\s*#(?!\s*cloud-config)/.test(
       source.value.slice(lineStart(source.value, start), start),
@@ -46,7 +52,9 @@ export const commentsOf = memoize(({ path, source: { content } }: BootFile): Com
     const end = start + whole.length;
     const reason = body.search(/\s(?:--|#)(?:\s|$)|$/);
     const settings = source.slice(end - body.length, end - body.length + reason);
-    return [{ source, start, end, ...readSettings(settings, source.slice(start, end)) }];
+    // Comments that are stacked above one node share it.
+    if (reach.start <= start) reach = reachOf(source.value, start);
+    return [{ source, start, end, reach, ...readSettings(settings, source.slice(start, end)) }];
   });
 });
 
@@ -66,7 +74,7 @@ function readSettings(settings: Text, comment: Text): Pick<Comment, 'ignores' | 
     for (const pattern of key.value.startsWith('ignore') ? patternsIn(value) : []) {
       if (rulesMatching(pattern.value).length > 0)
         ignores.push({ pattern, wholeFile: key.value === 'ignore-file' });
-      else
+      else if (mistakes.length < MOST_MISTAKES)
         mistakes.push(unknown(pattern, 'rule', nearestRule(pattern.value), 'bringup rules lists the ids.'));
     }
   }

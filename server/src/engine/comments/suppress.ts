@@ -1,12 +1,11 @@
 import { replaceText, type Change } from '../../fix/change';
 import type { BootFile } from '../../model/file';
 import type { Finding } from '../../rules/rule';
-import { partitionPoint } from '../../text/collections';
+import { cached, partitionPoint } from '../../text/collections';
 import { lineStart } from '../../text/lines';
 import { OWN_RULES } from '../own-rules';
 import { byPosition, problemOf, type Problem } from '../problem';
 import { matchesRule } from '../rule-list';
-import { reachOf } from './reach';
 import { commentsOf, type Comment, type Ignore } from './read';
 
 export interface Sifted {
@@ -25,13 +24,19 @@ export function applyComments(file: BootFile, found: readonly Problem[], isFully
   const ignored = new Set<Problem>();
   const used = new Set<Ignore>();
   const silence = (problems: readonly Problem[]): void => {
+    const silences = (pattern: string, covered: readonly Problem[]): boolean => {
+      const matching = covered.filter(({ rule }) => matchesRule(pattern, rule));
+      for (const problem of matching) ignored.add(problem);
+      return matching.length > 0;
+    };
+    const inFile = new Map<string, boolean>();
     for (const comment of comments) {
       for (const ignore of comment.ignores) {
-        for (const problem of ignore.wholeFile ? problems : inReach(problems, comment)) {
-          if (!matchesRule(ignore.pattern.value, problem.rule)) continue;
-          ignored.add(problem);
-          used.add(ignore);
-        }
+        const pattern = ignore.pattern.value;
+        const isUsed = ignore.wholeFile
+          ? cached(inFile, pattern, () => silences(pattern, problems))
+          : silences(pattern, inReach(problems, comment));
+        if (isUsed) used.add(ignore);
       }
     }
   };
@@ -51,8 +56,7 @@ export function applyComments(file: BootFile, found: readonly Problem[], isFully
   };
 }
 
-function inReach(sorted: readonly Problem[], { source, start: offset }: Comment): readonly Problem[] {
-  const reach = reachOf(source.value, offset);
+function inReach(sorted: readonly Problem[], { source, reach }: Comment): readonly Problem[] {
   const { start, end } = source.slice(Math.min(reach.start, source.length), reach.end).span();
   return sorted.slice(
     partitionPoint(sorted, ({ span }) => span.start < start),

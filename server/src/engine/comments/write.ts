@@ -18,7 +18,7 @@ const HEADER = /^[ \t]*(?:#\s*!|#+\s*cloud[-_ ]?(?:config|init|boothook)\s*$|#+\
 const TRIMS_LINE_BREAK = /^\s*(?:\{[{%]-|[$%]\{~)/;
 
 export function ignoreFixes(file: BootFile, plans: readonly BootPlan[], { rule, span }: Problem): Fix[] {
-  const isJson = /\.json$/i.test(file.path) || /^\s*[[{]\s*["{]/.test(file.text.value);
+  const isJson = /\.json$/i.test(file.path) || /^\s*(?:\[\s*)?\{\s*"/.test(file.text.value);
   if (isJson || file.exceeded.length > 0) return [];
   const writer = new CommentWriter(file, plans);
   const fix = (title: string, change: Change): Fix => ({
