@@ -44,6 +44,27 @@ describe('.bringup.yaml', () => {
     assert.deepEqual([dialects(''), dialects('overrides: [{files: a.yaml, template: helm}]')], [[], ['go']]);
   });
 
+  it('declares the image and the version, unless a comment does', () => {
+    const rules = (config, comment = '') =>
+      lintFiles({
+        '.bringup.yaml': config,
+        'a.yaml': `#cloud-config\n${comment}\nruncmd:\n  - systemctl restart containerd\n`,
+      }).filter(({ rule, severity }) => rule === 'image/missing-runtime' && severity === 'error').length;
+    assert.equal(rules('image: stock'), 1);
+    assert.equal(rules('image: stock\noverrides: [{files: a.yaml, image: prebuilt}]'), 0);
+    assert.equal(rules('image: stock', '# bringup: image=prebuilt'), 0);
+
+    const flagged = (version) =>
+      lintFiles({
+        '.bringup.yaml': `kubernetes: ${version}`,
+        'a.yaml': `apiVersion: bootstrap.cluster.x-k8s.io/v1beta1
+kind: KubeadmConfig
+spec: {joinConfiguration: {nodeRegistration: {kubeletExtraArgs: {container-runtime: remote}}}}
+`,
+      }).some(({ rule, severity }) => rule === 'kubeadm/removed-flag' && severity === 'error');
+    assert.deepEqual([flagged('1.25'), flagged('1.30')], [false, true]);
+  });
+
   it('keeps the clusters of its scopes apart', () => {
     const storage = 'apiVersion: storage.k8s.io/v1\nkind: StorageClass\nmetadata: {name: a}\n';
     const inSight = (config) =>

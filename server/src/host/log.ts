@@ -1,4 +1,4 @@
-import { Readable } from 'node:stream';
+import { pipeline } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import type { Log } from '../logs/input';
 import { decode, encodingOf } from './encoding';
@@ -42,7 +42,10 @@ export async function readLog(path: string, name: string, limit: number): Promis
 }
 
 function gunzipped(path: string): AsyncIterable<Buffer> {
-  return Readable.from(chunksOf(path)).compose(createGunzip());
+  const gunzip = createGunzip();
+  // An error destroys `gunzip`, and so reaches its reader.
+  pipeline(chunksOf(path), gunzip, () => undefined);
+  return gunzip;
 }
 
 function countLines(bytes: Buffer): number {

@@ -110,6 +110,7 @@ function declarePrebuilt(plan: BootPlan): Fix {
   return {
     title: restart?.length ? `${title}, and restart its containerd after the change` : title,
     safe: false,
+    manual: true,
     changes: [declare(plan, 'image', 'prebuilt'), restart ?? []],
   };
 }

@@ -27,6 +27,7 @@ export function lostFoundFixes(plan: BootPlan, found: LostFound): Fix[] {
     {
       title: `Ignore the preflight check ${check} (it also hides leftover etcd data)`,
       safe: false,
+      manual: true,
       changes: [ignoreCheck(plan, found, check)],
     },
     {
