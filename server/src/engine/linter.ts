@@ -1,7 +1,7 @@
 import type { BootPlan } from '../model/boot/plan';
 import { declaredIn, type Declarable } from '../model/declarations';
 import type { BootFile } from '../model/file';
-import { memoize } from '../text/lazy';
+import { forgetBriefResults, memoize } from '../text/lazy';
 import type { Text } from '../text/text';
 import type { Catalog } from '../workspace/catalog';
 import type { FileSystem } from '../workspace/file-system';
@@ -87,6 +87,7 @@ export class Linter {
     const { path } = file;
     const kinds = file.kinds.length > 0 ? file.kinds : this.workspace.kindsPatchedBy(path);
     if (kinds.length === 0) return undefined;
+    forgetBriefResults();
     const plans = this.plans(path);
     const results = runRules(file, plans, catalog, (name, at) => this.declared(name, at));
     const settings = this.configuration.settingsOf(path);

@@ -1,5 +1,5 @@
 import { placeOf } from '../syntax/yaml/read';
-import { memoize } from '../text/lazy';
+import { memoize, memoizeBriefly } from '../text/lazy';
 import type { Text } from '../text/text';
 import type { BootPlan } from './boot/plan';
 import type { Cluster } from './cluster';
@@ -15,7 +15,7 @@ export interface ImageEvidence {
   declared(name: 'image', at: Text): string | undefined;
 }
 
-const imagesSeenBy = memoize((evidence: ImageEvidence) =>
+const imagesSeenBy = memoizeBriefly((evidence: ImageEvidence) =>
   memoize((plan: BootPlan) => resolveImage(plan, evidence)),
 );
 

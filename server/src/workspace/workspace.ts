@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import type { BootFile, Source, TemplateSetting } from '../model/file';
 import { readFile } from '../model/reading/read-file';
 import { isForeignFile, isOwnResource, mayConcernUs } from '../model/reading/recognition';
+import { forgetBriefResults } from '../text/lazy';
 import { Catalog } from './catalog';
 import type { FileSystem } from './file-system';
 import { Neighbourhood } from './neighbourhood';
@@ -115,11 +116,13 @@ export class Workspace {
   private load(path: string): boolean {
     const wasCatalogued = isCatalogued(this.files.get(path));
     this.seen.add(path);
+    // The old model goes before the new one is made, so that memory holds only one.
+    this.files.delete(path);
+    forgetBriefResults();
     const isWanted = !isForeignFile(path) && !this.settings.settingsOf(path).excluded;
     const source = isWanted ? this.view.read(path) : undefined;
     const file = source && this.read(path, source);
     if (file && (file.kinds.length > 0 || isCatalogued(file))) this.files.set(path, file);
-    else this.files.delete(path);
     const changesCatalog = wasCatalogued || isCatalogued(file);
     if (changesCatalog) this.currentCatalog = undefined;
     return changesCatalog;

@@ -69,6 +69,8 @@ function check(project: Project): Checked[] {
       if (!report && named.has(path)) tell(project.whyUnchecked(path));
       for (const { rule, error } of report?.failures ?? [])
         reportBug(`the rule ${rule} on ${shown(path)}`, error);
+      // Until they are worked out, fixes hold on to the file's whole model.
+      for (const problem of report?.problems ?? []) problem.fixes();
       return report ? [{ workspace: linter.workspace, report }] : [];
     } catch (error) {
       reportBug(`checking ${shown(path)}`, error);

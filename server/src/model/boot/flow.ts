@@ -1,7 +1,7 @@
 /** Questions about control flow: what runs after a command, and on what condition. */
 import type { Guard, SimpleCommand } from '../../syntax/shell/types';
 import { partitionPoint } from '../../text/collections';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { BootPlan } from './plan';
 import { callChain, isCommandStep, type CommandStep, type Step } from './step';
 
@@ -37,7 +37,7 @@ export function workAfter(plan: BootPlan, step: CommandStep): Step | undefined {
   return firstAfter(workOf(plan), step);
 }
 
-const workOf = memoize((plan: BootPlan): Step[] =>
+const workOf = memoizeBriefly((plan: BootPlan): Step[] =>
   plan.steps.filter((step, index) => {
     if (!isCommandStep(step)) return step.implicit === true;
     const { name, syntax } = step.command;
@@ -100,7 +100,7 @@ function isTest({ kind, onSuccess, commands }: Guard): boolean {
 }
 
 /** For each script and each call of a function, the index of the first step that may leave it. */
-const firstExits = memoize((plan: BootPlan): Map<object, number> => {
+const firstExits = memoizeBriefly((plan: BootPlan): Map<object, number> => {
   const exits = plan.commands.filter(({ command }) => command.name === 'exit' || command.name === 'return');
   return new Map(
     exits.toReversed().map(({ command, index }) => [command.functionCall ?? command.script, index]),

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { Arguments } from '../../syntax/shell/arguments';
 import { reveal } from '../../text/holes';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import { absolutePath } from './paths';
 import type { BootPlan } from './plan';
 import type { Command, CommandStep } from './step';
@@ -22,7 +22,7 @@ const PRODUCTS = [
   { name: 'rke2', url: /get\.rke2\.io|rke2.*install|install.*rke2/, variables: 'INSTALL_RKE2_' },
 ] as const;
 
-export const installersOf = memoize((plan: BootPlan): Installer[] => {
+export const installersOf = memoizeBriefly((plan: BootPlan): Installer[] => {
   const downloads = new Map<string, string>();
   const installers: Installer[] = [];
   for (const step of plan.commands) {

@@ -2,7 +2,7 @@ import { flattenTemplate } from '../../syntax/template/template';
 import type { Mapping, Scalar } from '../../syntax/yaml/nodes';
 import { get, isAbsent, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { KubeadmConfig } from '../capi/kubeadm-config';
 import { joinCommands } from './command-list';
@@ -19,14 +19,14 @@ import { Runner } from './runner';
 import { ShellState } from './shell-state';
 
 /** The bootstrap provider marks its cloud-config as Jinja, which the node renders. */
-const withJinjaMasked = memoize((scalar: Scalar): Text => flattenTemplate(textOf(scalar), 'jinja'));
+const withJinjaMasked = memoizeBriefly((scalar: Scalar): Text => flattenTemplate(textOf(scalar), 'jinja'));
 
 export function isIgnition({ spec }: KubeadmConfig): boolean {
   return stringAt(spec, 'format') === 'ignition';
 }
 
 /** The steps of what the bootstrap provider generates. A Windows node, whose commands are not shell, has none. */
-export const planOfKubeadmConfig = memoize((config: KubeadmConfig): BootPlan => {
+export const planOfKubeadmConfig = memoizeBriefly((config: KubeadmConfig): BootPlan => {
   const { spec } = config;
   const recorder = new Recorder();
   if (isForWindows(spec)) return recorder.finish({ config });

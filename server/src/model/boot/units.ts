@@ -1,6 +1,6 @@
 /** The systemd units and drop-ins that a plan writes. */
 import { groupBy } from '../../text/collections';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { BootPlan } from './plan';
 import type { Step } from './step';
@@ -17,7 +17,7 @@ const UNIT_FILE =
   /^\/(?:etc|run|(?:usr\/(?:local\/)?)?lib)\/systemd\/system\/([^/]+?)(?:\.service)?(?:\.d\/[^/]+\.conf)?$/;
 
 /** The files of each unit that at some time order it after cloud-init or a target. */
-const unitFiles = memoize((plan: BootPlan) => {
+const unitFiles = memoizeBriefly((plan: BootPlan) => {
   const writes = plan.effects('write').filter(({ effect }) => LATE_UNIT.test(effect.content?.value ?? ''));
   const paths = new Set(writes.map(({ effect }) => effect.path));
   return groupBy(paths, (path) => UNIT_FILE.exec(path)?.[1]);
@@ -32,7 +32,7 @@ export function orderingsOf(plan: BootPlan, unit: string, before: Step): Orderin
     .flatMap(({ effect }) => (effect.content ? orderingsIn(effect.content) : []));
 }
 
-const orderingsIn = memoize((content: Text): Ordering[] =>
+const orderingsIn = memoizeBriefly((content: Text): Ordering[] =>
   [...content.value.matchAll(/^[ \t]*After[ \t]*=(?:.*\\\n)*.*\n?/gm)].flatMap(({ index, 0: written }) => {
     const line = content.slice(index, index + written.length);
     const names = [...written.matchAll(/(?<=[=\s])[^\s=\\]+(?=\s|$)/g)];

@@ -13,7 +13,7 @@ import {
 } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';
 import { isDefined } from '../../text/collections';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import { lineEnd } from '../../text/lines';
 import type { UserData, UserDataPart } from '../user-data';
 import { joinCommands } from './command-list';
@@ -34,7 +34,7 @@ import { ShellState } from './shell-state';
 import type { Phase } from './step';
 
 /** Goes through cloud-init's modules in their default order. The lists of several parts are taken one after another. */
-export const planOfUserData = memoize((userData: UserData): BootPlan => {
+export const planOfUserData = memoizeBriefly((userData: UserData): BootPlan => {
   const recorder = new Recorder();
   const runner = new Runner(recorder);
   const roots = userData.parts.map(({ root }) => root).filter(isDefined);

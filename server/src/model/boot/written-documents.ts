@@ -1,6 +1,6 @@
 import type { YamlDocument } from '../../syntax/yaml/nodes';
 import { parseYaml } from '../../syntax/yaml/parse';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import { resourceOf, type Resource } from '../resource';
 import type { BootPlan, Occurrence } from './plan';
 
@@ -10,7 +10,7 @@ export interface WrittenDocument extends Occurrence<'write'> {
 }
 
 /** The configuration documents of kubeadm, the kubelet and kube-proxy that a plan writes, by any means. */
-export const writtenDocuments = memoize((plan: BootPlan): WrittenDocument[] =>
+export const writtenDocuments = memoizeBriefly((plan: BootPlan): WrittenDocument[] =>
   plan.effects('write').flatMap((write) => {
     const { content } = write.effect;
     if (!content || !/(?:kubeadm|kubelet\.config|kubeproxy\.config)\.k8s\.io\//.test(content.value))

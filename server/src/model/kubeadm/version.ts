@@ -3,7 +3,7 @@ import type { Node } from '../../syntax/yaml/nodes';
 import { get, scalarAt, walk } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { BootPlan } from '../boot/plan';
 import { flagOf, type KubeadmSettings } from './settings';
@@ -46,7 +46,7 @@ export function installedVersion({ plan }: KubeadmSettings): KubernetesVersion |
   return plan && versionInstalledBy(plan);
 }
 
-const configuredVersion = memoize((settings: KubeadmSettings): KubernetesVersion | undefined => {
+const configuredVersion = memoizeBriefly((settings: KubeadmSettings): KubernetesVersion | undefined => {
   const { plan, cluster, kubeOne, sections } = settings;
   const anyCluster = cluster ?? sections.find(({ kind }) => kind === 'cluster');
   const written = (node: Node | undefined, ...path: readonly string[]): Text | undefined => {
@@ -62,7 +62,7 @@ const configuredVersion = memoize((settings: KubeadmSettings): KubernetesVersion
   return minor === undefined ? undefined : { minor, at };
 });
 
-const versionInstalledBy = memoize((plan: BootPlan): KubernetesVersion | undefined => {
+const versionInstalledBy = memoizeBriefly((plan: BootPlan): KubernetesVersion | undefined => {
   const pinned = plan.effects('install').flatMap(({ effect: { name, version, at } }) => {
     const minor = name === 'kubeadm' ? minorOf(version) : undefined;
     return minor === undefined ? [] : [{ minor, at }];

@@ -3,7 +3,7 @@ import { posix } from 'node:path';
 import { FILES, OTHER_ARCHIVE, PACKAGES, type Software } from '../../facts/node-software';
 import { get, scalarAt } from '../../syntax/yaml/read';
 import { hasHole, knownPrefix } from '../../text/holes';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { Effect, EffectOf } from '../boot/effects';
 import { isInside } from '../boot/paths';
@@ -24,7 +24,7 @@ const NO_PROGRAM = /\.(?:ya?ml|toml|json|conf|service|repo|list|sh|key|gpg|asc|c
 const PROGRAM_DIRECTORY = /\/s?bin$/;
 const SYSTEM_EXTENSION = /^\/(?:etc|opt|var\/lib)\/extensions\/|\.raw$/;
 
-export const installsOf = memoize((plan: BootPlan): Install[] =>
+export const installsOf = memoizeBriefly((plan: BootPlan): Install[] =>
   plan.steps.flatMap((step) =>
     step.effects.flatMap((effect) =>
       softwareIn(effect).map((software) => ({
@@ -48,7 +48,7 @@ export function mayInstallUnseen(plan: BootPlan, before: Step): boolean {
   return firstUnseenInstall(plan) < before.index;
 }
 
-const firstUnseenInstall = memoize((plan: BootPlan): number => {
+const firstUnseenInstall = memoizeBriefly((plan: BootPlan): number => {
   const ignition = get(plan.config?.spec, 'ignition', 'containerLinuxConfig', 'additionalConfig');
   const extra = scalarAt(ignition)?.value ?? '';
   if (/\/extensions\/|\.raw\b|\bremote:/.test(extra) || (hasHole(extra) && knownPrefix(extra) === ''))

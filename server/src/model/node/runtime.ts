@@ -1,6 +1,6 @@
 /** The containerd that kubeadm meets. */
 import { hasHole } from '../../text/holes';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { BootPlan } from '../boot/plan';
 import type { Step } from '../boot/step';
@@ -29,7 +29,7 @@ export function containerdRun(plan: BootPlan, minor: number | undefined): Kubead
   return usesDocker ? undefined : run;
 }
 
-const namesOtherRuntime = memoize((plan: BootPlan): boolean => {
+const namesOtherRuntime = memoizeBriefly((plan: BootPlan): boolean => {
   const sockets = runsOf(plan).flatMap(
     ({ section }) => scalarAt(section?.node, 'nodeRegistration', 'criSocket') ?? [],
   );
@@ -83,7 +83,7 @@ export function isContainerdRunning(plan: BootPlan, image: Image, before: Step):
 }
 
 /** Some file or command turns `SystemdCgroup` on, or may do so. */
-export const setsSystemdCgroup = memoize((plan: BootPlan): boolean => {
+export const setsSystemdCgroup = memoizeBriefly((plan: BootPlan): boolean => {
   const inFiles = plan
     .effects('write')
     .some(({ effect }) => SYSTEMD_CGROUP_LINE.test(effect.content?.value ?? ''));

@@ -10,11 +10,13 @@ import type { StrayKey } from '../../model/keys/stray-keys';
 import { treesOfCloudConfig, treesOfFragment, treesOfResource, type KeyedTree } from '../../model/keys/trees';
 import type { Entry } from '../../syntax/yaml/nodes';
 import { get } from '../../syntax/yaml/read';
-import { memoize } from '../../text/lazy';
+import { memoize, memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { Checks, CloudConfig, Context, Finding } from '../rule';
 
-const cloudConfigTrees = memoize(({ part, userData }: CloudConfig) => treesOfCloudConfig(part, userData));
+const cloudConfigTrees = memoizeBriefly(({ part, userData }: CloudConfig) =>
+  treesOfCloudConfig(part, userData),
+);
 
 const brokenDocuments = memoize(
   ({ documents }: BootFile): Set<Text> =>

@@ -40,14 +40,14 @@ runcmd:
   check: {
     *anyPlan(plan, context) {
       const scripts = plan.scripts.filter(
-        ({ shell, syntax }) => shell === 'sh' && syntax.bashisms().length > 0,
+        ({ shell, syntax }) => shell === 'sh' && syntax.bashisms.length > 0,
       );
       if (scripts.length === 0) return;
       const family = familyOf(plan, context);
       if (family !== undefined && family !== 'debian') return;
       const hasPipefail = IMAGE_WITH_PIPEFAIL.test(imageOf(plan, context).name ?? '');
       for (const script of scripts) {
-        const found = script.syntax.bashisms().filter(({ kind }) => kind !== 'pipefail' || !hasPipefail);
+        const found = script.syntax.bashisms.filter(({ kind }) => kind !== 'pipefail' || !hasPipefail);
         for (const construct of lacksShebang(script) ? gravest(found) : found) {
           yield finding(construct, script, family === 'debian');
         }

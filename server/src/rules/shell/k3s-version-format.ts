@@ -2,7 +2,7 @@ import { replaceText } from '../../fix/change';
 import { installersOf } from '../../model/boot/installers';
 import type { BootPlan } from '../../model/boot/plan';
 import type { Command } from '../../model/boot/step';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { Finding, Rule } from '../rule';
 
@@ -61,7 +61,7 @@ function* literalSettings({ syntax, environment, name }: Command): Generator<{ n
   }
 }
 
-const mayDownloadElsewhere = memoize((plan: BootPlan): boolean => {
+const mayDownloadElsewhere = memoizeBriefly((plan: BootPlan): boolean => {
   const settings = [
     ...plan.effects('variable').map(({ effect }) => [effect.name, effect.value?.value] as const),
     ...plan.commands.flatMap(({ command }) =>

@@ -7,7 +7,7 @@ import type { BootPlan } from '../../model/boot/plan';
 import type { Command, CommandStep, Step } from '../../model/boot/step';
 import { Arguments } from '../../syntax/shell/arguments';
 import { hasHole, isHole, reveal } from '../../text/holes';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Finding, Rule } from '../rule';
 
 const KUBECONFIGS = {
@@ -129,7 +129,7 @@ function mayFindKubeconfig(plan: BootPlan, step: CommandStep): boolean {
 }
 
 /** The index of the first step that may provide a kubeconfig in each way. */
-const provisionsOf = memoize((plan: BootPlan) => {
+const provisionsOf = memoizeBriefly((plan: BootPlan) => {
   const writes = plan.effects('write');
   const first = (matches: (path: string, content: string) => boolean): number =>
     writes.find(({ effect }) => matches(effect.path, effect.content?.value ?? ''))?.step.index ?? Infinity;

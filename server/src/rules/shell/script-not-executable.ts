@@ -12,7 +12,7 @@ import type { Mapping } from '../../syntax/yaml/nodes';
 import { get, isAbsent, numberAt, placeOf, stringAt } from '../../syntax/yaml/read';
 import { groupBy } from '../../text/collections';
 import { hasHole, knownPrefix } from '../../text/holes';
-import { memoize } from '../../text/lazy';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Rule } from '../rule';
 
 const PATTERN = '*';
@@ -110,14 +110,14 @@ function octal(mode: number): string {
 }
 
 /** The chmods that may add an execute bit: by path where they name one, and all others under `PATTERN`. */
-const chmodsOf = memoize((plan: BootPlan) =>
+const chmodsOf = memoizeBriefly((plan: BootPlan) =>
   groupBy(
     plan.effects('chmod').filter(({ effect }) => mayAddExecute(effect.mode)),
     ({ effect: { path, recursive } }) => (recursive || hasHole(path) || isGlob(path) ? PATTERN : path),
   ),
 );
 
-const hiddenCommands = memoize((plan: BootPlan) => plan.steps.filter(hidesCommands));
+const hiddenCommands = memoizeBriefly((plan: BootPlan) => plan.steps.filter(hidesCommands));
 
 function mayBecomeExecutable(plan: BootPlan, path: string, written: Step, run: Step): boolean {
   const isBetween = ({ index }: Step): boolean => written.index < index && index < run.index;

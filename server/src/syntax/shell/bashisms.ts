@@ -39,6 +39,7 @@ class Search {
   visit(node: Bash.SyntaxNode): void {
     // A script with a source of its own has offsets that are not ours.
     if (this.hasLeftForBash || (node.type === 'Script' && node.source !== undefined)) return;
+    if (node.type === 'Word' && !/[$`(]/.test(node.text)) return;
     this.inspect(node);
     const isBashOnly = this.asksForBash(node);
     const firstInside = this.found.length;

@@ -1,7 +1,6 @@
 /** Lowers unbash's tree to a flat list of commands that know their surroundings. */
 import { forEachChild, parse } from 'unbash';
 import type * as Bash from 'unbash';
-import { lazy } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import { findBashisms } from './bashisms';
 import type { Assignment, Guard, Redirect, ShellScript, SimpleCommand, Stretch, Word } from './types';
@@ -33,12 +32,13 @@ export function parseShell(text: Text): ShellScript {
   try {
     const script = parse(text.value);
     lowering.statements(script.commands, TOP_LEVEL);
-    const bashisms = lazy(() => findBashisms(text, script));
+    // Found now, so that the parser's tree need not be kept.
+    const bashisms = findBashisms(text, script);
     return { text, commands, functions, errorAt: script.errors?.[0]?.pos, bashisms };
   } catch (error) {
     // Thousands of terms in one arithmetic expression exhaust the stack.
     if (!(error instanceof RangeError)) throw error;
-    return { text, commands, functions, errorAt: 0, bashisms: () => [] };
+    return { text, commands, functions, errorAt: 0, bashisms: [] };
   }
 }
 

@@ -95,5 +95,5 @@ export interface ShellScript {
   /** Where bash's grammar first fails, if it does. */
   readonly errorAt: number | undefined;
   /** What in it dash would not understand, in the order written. */
-  bashisms(): readonly Bashism[];
+  readonly bashisms: readonly Bashism[];
 }

@@ -1,4 +1,4 @@
-import type { SingleQuotedPart, WordPart } from 'unbash';
+import type { WordPart } from 'unbash';
 import { rewrite, TextBuilder } from '../../text/builder';
 import { escaping, readOnly } from '../../text/encoders';
 import { conceal, hasHole } from '../../text/holes';
@@ -29,35 +29,38 @@ const NO_VARIABLES: Variables = () => undefined;
 export class ShellWord implements Word {
   readonly value: string;
   readonly literal: string | undefined;
-  private readonly mayExpand: boolean;
+  private readonly pos: number;
+  private readonly end: number;
+  /** Absent for a simple word, as most are: nothing of the parser's tree is then kept. */
+  private readonly parts: readonly WordPart[] | undefined;
   private decoded: Text | undefined;
 
   constructor(
     private readonly script: Text,
-    private readonly syntax: WordSyntax,
+    syntax: WordSyntax,
     private readonly quoting: Quoting = 'none',
     variables: Variables = NO_VARIABLES,
   ) {
-    const written = script.value.slice(syntax.pos, syntax.end);
-    // Most words are simple, and are never pointed at: their map is made only when it is asked for.
-    const simple = simpleValue(written, quoting);
+    this.pos = syntax.pos;
+    this.end = syntax.end;
+    const simple = simpleValue(script.value.slice(syntax.pos, syntax.end), quoting);
+    this.parts = simple === undefined ? syntax.parts : undefined;
     this.decoded = simple === undefined ? this.decode(variables) : undefined;
     this.value = simple ?? this.text.value;
     this.literal = hasHole(this.value) ? undefined : this.value;
-    this.mayExpand = simple === undefined && written.includes('$');
   }
 
   get source(): Text {
-    return this.script.slice(this.syntax.pos, this.syntax.end);
+    return this.script.slice(this.pos, this.end);
   }
 
   get text(): Text {
-    return (this.decoded ??= this.decode(NO_VARIABLES));
+    return (this.decoded ??= this.simpleText());
   }
 
   get expansions(): Expansion[] {
-    if (!this.mayExpand) return [];
-    const parts = this.parts().flatMap<WordPart>((part) =>
+    if (!this.parts) return [];
+    const parts = this.parts.flatMap<WordPart>((part) =>
       part.type === 'DoubleQuoted' ? part.parts : [part],
     );
     return parts.flatMap((part) => {
@@ -77,18 +80,19 @@ export class ShellWord implements Word {
 
   resolve(variables: Variables): Word {
     const knowsAny = hasHole(this.value) && this.expansions.some(({ name }) => variables(name) !== undefined);
-    return knowsAny ? new ShellWord(this.script, this.syntax, this.quoting, variables) : this;
+    const { script, pos, end, parts, quoting } = this;
+    return knowsAny ? new ShellWord(script, { pos, end, parts }, quoting, variables) : this;
   }
 
-  private parts(): readonly WordPart[] {
-    return this.quoting === 'quoted-heredoc' ? [] : (this.syntax.parts ?? []);
+  private simpleText(): Text {
+    const { script, pos, end, value } = this;
+    if (value.length === end - pos) return script.slice(pos, end, ESCAPES[this.quoting].encoder);
+    return script.slice(pos + 1, end - 1, script.value[pos] === "'" ? SINGLE_QUOTED : ESCAPES.double.encoder);
   }
 
   private decode(variables: Variables): Text {
-    const parts = this.parts();
-    if (parts.length === 0) return this.unescape(this.syntax, this.quoting);
-    const [only] = parts;
-    if (parts.length === 1 && only?.type === 'SingleQuoted') return this.singleQuoted(only);
+    const { pos, end, parts } = this;
+    if (!parts?.length) return this.unescape({ pos, end }, this.quoting);
     const builder = new TextBuilder(this.source);
     this.addParts(builder, parts, this.quoting, variables);
     return builder.build();
@@ -108,7 +112,7 @@ export class ShellWord implements Word {
           this.addParts(builder, part.parts, 'double', variables);
           break;
         case 'SingleQuoted':
-          builder.copy(this.singleQuoted(part));
+          builder.copy(script.slice(part.pos + 1, part.pos + 1 + part.value.length, SINGLE_QUOTED));
           break;
         case 'AnsiCQuoted':
           builder.substitute(part.value, script.slice(part.pos, part.end, readOnly));
@@ -125,10 +129,6 @@ export class ShellWord implements Word {
     }
   }
 
-  private singleQuoted({ pos, value }: SingleQuotedPart): Text {
-    return this.script.slice(pos + 1, pos + 1 + value.length, SINGLE_QUOTED);
-  }
-
   private unescape({ pos, end }: WordSyntax, quoting: Quoting): Text {
     const { pattern, encoder } = ESCAPES[quoting];
     const written = this.script.slice(pos, end, encoder);
@@ -138,7 +138,7 @@ export class ShellWord implements Word {
 }
 
 function simpleValue(written: string, quoting: Quoting): string | undefined {
-  if (!/["'$`\\(]/.test(written)) return written;
+  if (quoting === 'quoted-heredoc' || !/["'$`\\(]/.test(written)) return written;
   return quoting === 'none' && /^(?:'[^']*'|"[^"$`\\]*")$/.test(written) ? written.slice(1, -1) : undefined;
 }
 
