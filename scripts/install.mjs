@@ -14,6 +14,8 @@ if (!Object.entries(readManifest(ROOT).devDependencies).every(isInstalled)) {
   console.log('Installing the build tools…');
   run('npm', [
     'install',
+    // A global install from git hands its own setting down, and then skips the build tools.
+    '--global=false',
     '--no-save',
     '--include=dev',
     '--ignore-scripts',
