@@ -1,6 +1,8 @@
 import type { Mapping, Node } from '../syntax/yaml/nodes';
 import { nameAt, scalarAt, stringAt } from '../syntax/yaml/read';
 import { isTemplated } from '../syntax/yaml/scalar-types';
+import { groupBy } from '../text/collections';
+import { memoize } from '../text/lazy';
 
 /** A Kubernetes object, or a configuration document of kubeadm or the kubelet. */
 export interface Resource {
@@ -49,4 +51,18 @@ export function resourceOf(root: Node | undefined): Resource | undefined {
 
 export function filesOf(resource: Resource): string[] {
   return [resource.file, ...resource.patchedBy];
+}
+
+const byNamespace = memoize((resources: readonly Resource[]) =>
+  groupBy(resources, ({ namespace }) => namespace),
+);
+
+/** An absent namespace on either side matches any. The list is indexed on first use, so it must not change. */
+export function inNamespace(
+  resources: readonly Resource[],
+  namespace: string | undefined,
+): readonly Resource[] {
+  if (namespace === undefined) return resources;
+  const groups = byNamespace(resources);
+  return [...(groups.get(namespace) ?? []), ...(groups.get(undefined) ?? [])];
 }

@@ -4,13 +4,17 @@ import { MACHINE_OWNER_KINDS, machineGroupsOf } from '../model/capi/machines';
 import type { Cluster, Reference, Resolution } from '../model/cluster';
 import type { BootFile } from '../model/file';
 import { isTerraformCode } from '../model/reading/recognition';
-import { filesOf, type Resource } from '../model/resource';
+import { filesOf, inNamespace, type Resource } from '../model/resource';
 import type { Sequence } from '../syntax/yaml/nodes';
 import { isTemplated } from '../syntax/yaml/scalar-types';
-import { addTo, cached, isDefined } from '../text/collections';
-import { lazy } from '../text/lazy';
+import { addTo, cached, groupBy, isDefined } from '../text/collections';
+import { lazy, memoize } from '../text/lazy';
 import { asPartial, kustomize } from './kustomize';
 import { canMeet, definesCluster, shareRendering, type Placement } from './scopes';
+
+const byDirectory = memoize((resources: readonly Resource[]) =>
+  groupBy(resources, ({ file }) => posix.dirname(file)),
+);
 
 /** Every object of the workspace as it would be deployed, at one moment. */
 export class Catalog {
@@ -22,6 +26,9 @@ export class Catalog {
   private readonly byName = new Map<string, Resource[]>();
   private readonly byFile = new Map<string, Resource[]>();
   private readonly clusters = new Map<string, Cluster>();
+  private readonly byUnit = memoize((resources: readonly Resource[]) =>
+    groupBy(resources, (resource) => this.placementOf(resource).unit),
+  );
   private readonly configsByFile = lazy(() => this.findConfigs());
 
   constructor(
@@ -98,9 +105,9 @@ export class Catalog {
   private placementOf(viewer: Resource | string): Placement {
     const path = typeof viewer === 'string' ? viewer : viewer.file;
     const own = typeof viewer === 'string' ? undefined : this.placements.get(viewer);
+    if (own) return own;
     const [neighbour] = this.resourcesIn(path);
     return (
-      own ??
       (neighbour && this.placements.get(neighbour)) ?? {
         scope: this.scopeOf(path),
         unit: path,
@@ -112,20 +119,22 @@ export class Catalog {
   private resolve(from: Resource, reference: Reference, isVisible: (other: Resource) => boolean): Resolution {
     const { kind, name, namespace = from.namespace } = reference;
     if (kind === undefined || name === undefined) return { is: 'unknown' };
-    const matching = this.search(this.byName, `${kind} ${name}`).filter(
-      (other) =>
-        isVisible(other) && (namespace === undefined || (other.namespace ?? namespace) === namespace),
-    );
-    const whole = matching.filter(({ partial }) => !partial);
-    const candidates = whole.length > 0 ? whole : matching;
-    const inUnit = (other: Resource): boolean => this.placementOf(other).unit === this.placementOf(from).unit;
+    const named = this.search(this.byName, `${kind} ${name}`);
+    const inUnit = this.byUnit(named).get(this.placementOf(from).unit) ?? [];
     const levels = [
-      (other: Resource): boolean => other.file === from.file && inUnit(other),
+      inUnit.filter(({ file }) => file === from.file),
       inUnit,
-      (other: Resource): boolean => posix.dirname(other.file) === posix.dirname(from.file),
-      (): boolean => true,
+      byDirectory(named).get(posix.dirname(from.file)) ?? [],
+      named,
     ];
-    const nearest = levels.map((level) => candidates.filter(level)).find(({ length }) => length > 0) ?? [];
+    const nearestThat = (test: (other: Resource) => boolean): Resource[] | undefined => {
+      for (const level of levels) {
+        const matching = inNamespace(level, namespace).filter((other) => test(other) && isVisible(other));
+        if (matching.length > 0) return matching;
+      }
+      return undefined;
+    };
+    const nearest = nearestThat(({ partial }) => !partial) ?? nearestThat(() => true) ?? [];
     const [resource] = nearest;
     if (!resource) return { is: isTemplated(name) ? 'unknown' : 'missing' };
     return nearest.every(({ root }) => root === resource.root)

@@ -1,14 +1,16 @@
 /** What keeps Karpenter from evicting a workload's pods. */
 import { DO_NOT_DISRUPT, DO_NOT_EVICT } from '../../facts/node-labels';
 import type { Node } from '../../syntax/yaml/nodes';
-import { get, isAbsent, isUnknown, stringAt } from '../../syntax/yaml/read';
+import { isAbsent, isUnknown, stringAt } from '../../syntax/yaml/read';
 import { scalarType } from '../../syntax/yaml/scalar-types';
+import { groupBy, isDefined } from '../../text/collections';
+import { memoize } from '../../text/lazy';
 import type { Cluster } from '../cluster';
-import { joinListings } from '../listing';
-import type { Resource } from '../resource';
-import { boundsByKey, expressionsAt, labelsAt } from './constraints';
+import { joinListings, type Listing } from '../listing';
+import { inNamespace, type Resource } from '../resource';
+import { boundsByKey, expressionsAt, labelsAt, type Constraint } from './constraints';
 import type { Pool } from './pool';
-import { ABSENT, overlaps } from './value-set';
+import { overlaps } from './value-set';
 import type { Workload } from './workload';
 
 const DURATION = /^(?:(?:\d+(?:\.\d*)?|\.\d+)(?:ns|us|µs|ms|s|m|h))+$/;
@@ -38,26 +40,48 @@ export function mayOptOut({ pod }: Workload, pool: Pool): boolean {
   );
 }
 
+/** Nothing if the budget selects no pod. */
+const selectorOf = memoize(({ root, version }: Resource): Listing<Constraint> | undefined => {
+  if (isAbsent(root, 'spec', 'selector')) return undefined;
+  const wanted = joinListings(
+    labelsAt(root, 'spec', 'selector', 'matchLabels'),
+    expressionsAt(root, 'spec', 'selector', 'matchExpressions'),
+  );
+  const complete = wanted.complete && wanted.known.every(({ values }) => values.complete);
+  // An empty selector matched no pod before policy/v1, and matches all since.
+  return complete && wanted.known.length === 0 && version === 'v1beta1' ? undefined : { ...wanted, complete };
+});
+
+function asLabel({ key, possibly: { only } }: Constraint): string | undefined {
+  return only?.length === 1 && !ADDED_LABELS.includes(key) ? `${key}=${only.join()}` : undefined;
+}
+
+/** By one label that the selector demands, if it demands any. */
+const budgetsByLabel = memoize((cluster: Cluster) =>
+  groupBy(cluster.all('PodDisruptionBudget'), (budget) => {
+    const selector = selectorOf(budget);
+    return selector?.complete ? selector.known.map(asLabel).find(isDefined) : undefined;
+  }),
+);
+
+function budgetsToTry(labels: Listing<Constraint>, cluster: Cluster): readonly (readonly Resource[])[] {
+  const written = labels.known.map(asLabel);
+  if (!labels.complete || written.includes(undefined)) return [cluster.all('PodDisruptionBudget')];
+  return [...written, undefined].map((label) => budgetsByLabel(cluster).get(label) ?? []);
+}
+
 /** Whether a PodDisruptionBudget in sight may select the pods. */
 export function mayHaveBudget({ resource, pod }: Workload, cluster: Cluster): boolean {
   const labels = labelsAt(pod, 'metadata', 'labels');
   const byKey = boundsByKey(labels.known);
-  const maySelect = ({ root, version }: Resource): boolean => {
-    if (isAbsent(root, 'spec', 'selector')) return false;
-    const selector = get(root, 'spec', 'selector');
-    const wanted = joinListings(
-      labelsAt(selector, 'matchLabels'),
-      expressionsAt(selector, 'matchExpressions'),
-    );
-    if (!wanted.complete || wanted.known.some(({ values }) => !values.complete)) return true;
-    if (wanted.known.length === 0) return version !== 'v1beta1';
-    return wanted.known.every(({ key, possibly }) => {
-      const label = byKey.get(key);
-      if (label) return overlaps(possibly, label.possibly);
-      return !labels.complete || ADDED_LABELS.includes(key) || overlaps(possibly, ABSENT);
-    });
+  const mayHold = ({ key, possibly }: Constraint): boolean => {
+    const label = byKey.get(key);
+    if (label) return overlaps(possibly, label.possibly);
+    return !labels.complete || ADDED_LABELS.includes(key) || possibly.mayBeAbsent;
   };
-  const isInNamespace = ({ namespace }: Resource): boolean =>
-    namespace === undefined || (resource.namespace ?? namespace) === namespace;
-  return cluster.all('PodDisruptionBudget').some((budget) => isInNamespace(budget) && maySelect(budget));
+  const budgets = budgetsToTry(labels, cluster).flatMap((group) => inNamespace(group, resource.namespace));
+  return budgets.some((budget) => {
+    const selector = selectorOf(budget);
+    return selector !== undefined && (!selector.complete || selector.known.every(mayHold));
+  });
 }
