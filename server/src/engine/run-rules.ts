@@ -1,8 +1,8 @@
 import type { BootPlan } from '../model/boot/plan';
 import type { BootFile } from '../model/file';
 import { RULES } from '../rules/index';
-import type { Checks, Context, Rule, Subjects } from '../rules/rule';
-import { cached, partitionPoint } from '../text/collections';
+import type { Context, Finding } from '../rules/rule';
+import { cached, groupBy, partitionPoint } from '../text/collections';
 import type { Catalog } from '../workspace/catalog';
 import { byPosition, problemOf, type Problem } from './problem';
 import { withoutRepeats } from './repeats';
@@ -20,7 +20,14 @@ export interface RuleResults {
   readonly failures: readonly RuleFailure[];
 }
 
-const rulesBySubject = new Map<keyof Subjects, Rule[]>();
+type Check = (subject: unknown, context: Context) => Iterable<Finding>;
+
+const checksBySubject = groupBy(
+  RULES.flatMap((rule) =>
+    Object.entries(rule.check).map(([kind, check]) => ({ rule, kind, check: check as Check })),
+  ),
+  ({ kind }) => kind,
+);
 const yieldsTo = new Map(RULES.map((rule) => [rule.id, rule.yieldsTo]));
 
 export function runRules(
@@ -38,10 +45,9 @@ export function runRules(
       declared,
       cluster: catalog.clusterOf(viewer ?? file.path),
     }));
-    for (const rule of cached(rulesBySubject, kind, () => RULES.filter(({ check }) => kind in check))) {
+    for (const { rule, check } of checksBySubject.get(kind) ?? []) {
       try {
-        const checks: Checks = rule.check;
-        for (const finding of checks[kind]?.(subject, context) ?? []) {
+        for (const finding of check(subject, context)) {
           const span = finding.at.span();
           if (span.file === file.path) keepWorst(problems, problemOf(rule, finding, span), finding.at.length);
         }

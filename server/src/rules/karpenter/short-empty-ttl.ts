@@ -2,11 +2,13 @@ import type { Fix } from '../../fix/change';
 import { addEntries, renameKey, setPath, setValue } from '../../fix/yaml';
 import type { Cluster } from '../../model/cluster';
 import { disruptionOf, type EmptyTimer } from '../../model/karpenter/disruption';
+import { LandingIndex } from '../../model/karpenter/landing-index';
 import { poolOf, type Pool } from '../../model/karpenter/pool';
-import { canLand, isPinned } from '../../model/karpenter/scheduling';
+import { isPinned } from '../../model/karpenter/scheduling';
 import { toleratesAll } from '../../model/karpenter/taints';
 import { lateBindingVolumesIn, unmountedClaimsIn, unusedLateClassesIn } from '../../model/storage/usage';
 import { entryOf, mappingAt, placeOf } from '../../syntax/yaml/read';
+import { memoize } from '../../text/lazy';
 import type { Finding, Rule, Severity } from '../rule';
 import { linksTo, placeOfName, titleOf, titleOfFirst } from '../shared/objects';
 
@@ -89,10 +91,13 @@ interface Risk {
   readonly related: NonNullable<Finding['related']>;
 }
 
+const statefulWorkloadsIn = memoize(
+  (cluster: Cluster) => new LandingIndex(lateBindingVolumesIn(cluster).map(({ workload }) => workload)),
+);
+
 function visibleRisk(pool: Pool, timer: EmptyTimer, cluster: Cluster): Risk | undefined {
-  const workloads = lateBindingVolumesIn(cluster)
-    .map(({ workload }) => workload)
-    .filter((workload) => canLand(workload, pool) === 'yes')
+  const workloads = statefulWorkloadsIn(cluster)
+    .landingOn(pool)
     // Consolidation with no timer is the default of most healthy clusters.
     .filter((workload) => timer.is === 'explicit' || isPinned(workload, cluster))
     .map(({ resource }) => resource);
