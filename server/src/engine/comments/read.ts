@@ -12,7 +12,7 @@ import { KUBERNETES_VERSION } from '../config/keys';
 import { nearestRule, rulesMatching } from '../rule-list';
 import { reachOf } from './reach';
 
-export const COMMENT_KEYS = ['ignore', 'ignore-file', 'image', 'kubernetes'];
+const COMMENT_KEYS = ['ignore', 'ignore-file', 'image', 'kubernetes'];
 
 /** One rule id or pattern in an `ignore=` or `ignore-file=`. */
 export interface Ignore {
