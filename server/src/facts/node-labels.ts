@@ -3,12 +3,12 @@
  * AWS and Azure providers, and the EKS user guide for Auto Mode.
  */
 export const ZONE = 'topology.kubernetes.io/zone';
-export const REGION = 'topology.kubernetes.io/region';
-export const ARCH = 'kubernetes.io/arch';
+const REGION = 'topology.kubernetes.io/region';
+const ARCH = 'kubernetes.io/arch';
 export const OS = 'kubernetes.io/os';
 export const HOSTNAME = 'kubernetes.io/hostname';
 export const INSTANCE_TYPE = 'node.kubernetes.io/instance-type';
-export const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
+const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
 export const NODE_POOL = 'karpenter.sh/nodepool';
 export const PROVISIONER_NAME = 'karpenter.sh/provisioner-name';
 export const ZONE_ID = 'topology.k8s.aws/zone-id';

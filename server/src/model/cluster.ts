@@ -1,5 +1,6 @@
 import type { Node } from '../syntax/yaml/nodes';
 import { nameAt, stringAt } from '../syntax/yaml/read';
+import type { Text } from '../text/text';
 import type { Resource } from './resource';
 
 export interface Reference {
@@ -21,6 +22,8 @@ export type Resolution =
  */
 export interface Cluster {
   all(kind: string): readonly Resource[];
+  /** The names of the Helm charts that Terraform code and kustomizations install. */
+  charts(): readonly Text[];
   /** Searches the same file, its unit, its directory and then the whole cluster, and stops at the first match. */
   resolve(from: Resource, reference: Reference): Resolution;
 }

@@ -70,6 +70,8 @@ export interface BootFile extends Contents {
   /** The Markdown fence around the text, which we read past. */
   readonly fence: SyntaxProblem | undefined;
   readonly kustomization: Mapping | undefined;
+  /** The names of the Helm charts that it installs by other means than an object. */
+  readonly charts: readonly Text[];
 }
 
 export function emptyContents(): Contents {

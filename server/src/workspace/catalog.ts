@@ -9,6 +9,7 @@ import type { Sequence } from '../syntax/yaml/nodes';
 import { isTemplated } from '../syntax/yaml/scalar-types';
 import { addTo, cached, groupBy, isDefined } from '../text/collections';
 import { lazy, memoize } from '../text/lazy';
+import type { Text } from '../text/text';
 import { asPartial, kustomize } from './kustomize';
 import { canMeet, definesCluster, shareRendering, type Placement } from './scopes';
 
@@ -25,6 +26,7 @@ export class Catalog {
   private readonly byKind = new Map<string, Resource[]>();
   private readonly byName = new Map<string, Resource[]>();
   private readonly byFile = new Map<string, Resource[]>();
+  private readonly charts: readonly Text[];
   private readonly clusters = new Map<string, Cluster>();
   private readonly byUnit = memoize((resources: readonly Resource[]) =>
     groupBy(resources, (resource) => this.placementOf(resource).unit),
@@ -37,6 +39,7 @@ export class Catalog {
   ) {
     const { builds, consumed, applied } = kustomize(files);
     this.appliedPatches = applied;
+    this.charts = [...files.values()].flatMap(({ charts }) => charts);
     for (const { kustomization, resources } of builds) {
       // Two overlays of one base each get their own copy of it.
       this.addUnit(
@@ -80,6 +83,7 @@ export class Catalog {
       const visible = new Map<string, Resource[]>();
       return {
         all: (kind) => cached(visible, kind, () => this.search(this.byKind, kind).filter(isVisible)),
+        charts: () => this.chartsSeenFrom(placement),
         resolve: (from, reference) => this.resolve(from, reference, isVisible),
       };
     });
@@ -88,6 +92,11 @@ export class Catalog {
   private search(index: ReadonlyMap<string, readonly Resource[]>, key: string): readonly Resource[] {
     this.wasSearched = true;
     return index.get(key) ?? [];
+  }
+
+  private chartsSeenFrom(placement: Placement): Text[] {
+    this.wasSearched = true;
+    return this.charts.filter(({ file }) => canMeet(placement, this.placementOf(file)));
   }
 
   private addUnit(resources: readonly Resource[], home: string, unit: string): void {

@@ -146,6 +146,7 @@ export class Workspace {
 export function isCatalogued(file: BootFile | undefined): boolean {
   return (
     file !== undefined &&
-    (file.resources.length + file.patchLists.length > 0 || file.kustomization !== undefined)
+    (file.resources.length + file.patchLists.length + file.charts.length > 0 ||
+      file.kustomization !== undefined)
   );
 }

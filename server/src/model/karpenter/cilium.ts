@@ -1,5 +1,8 @@
-import { get, itemsOf, stringAt } from '../../syntax/yaml/read';
+import { get, itemsOf, placeOf, scalarAt } from '../../syntax/yaml/read';
+import { textOf } from '../../syntax/yaml/scalar-text';
+import { isDefined } from '../../text/collections';
 import { memoize } from '../../text/lazy';
+import type { Text } from '../../text/text';
 import type { Cluster } from '../cluster';
 import type { Resource } from '../resource';
 import { containersOf } from './containers';
@@ -8,27 +11,30 @@ import { workloadOf } from './workload';
 /** Flux, Argo CD, K3s and Cluster API's add-on provider. */
 const RELEASE_KINDS = ['HelmRelease', 'Application', 'ApplicationSet', 'HelmChart', 'HelmChartProxy'];
 
-/** The objects that install Cilium. */
-export const ciliumInstallsIn = memoize((cluster: Cluster): readonly Resource[] => [
-  ...cluster.all('DaemonSet').filter(runsAgent),
-  ...RELEASE_KINDS.flatMap((kind) => cluster.all(kind)).filter((release) =>
-    chartsOf(release).some((chart) => chart?.split('/').at(-1) === 'cilium'),
-  ),
-]);
+/** The places that install Cilium. */
+export const ciliumInstallsIn = memoize((cluster: Cluster): readonly Text[] => {
+  const releases = RELEASE_KINDS.flatMap((kind) => cluster.all(kind));
+  const charts = [...releases.flatMap(chartsOf), ...cluster.charts()];
+  return [
+    ...cluster.all('DaemonSet').flatMap(agentImagesOf),
+    ...charts.filter(({ value }) => value.split('/').at(-1) === 'cilium'),
+  ];
+});
 
-function runsAgent(resource: Resource): boolean {
+function agentImagesOf(resource: Resource): Text[] {
   const workload = workloadOf(resource);
-  return (
-    !!workload && containersOf(workload).some(({ repository }) => /(?:^|\/)cilium\/cilium$/.test(repository))
-  );
+  return (workload ? containersOf(workload) : [])
+    .filter(({ repository }) => /(?:^|\/)cilium\/cilium$/.test(repository))
+    .map(({ node }) => placeOf(get(node, 'image') ?? node));
 }
 
-function chartsOf({ root }: Resource): (string | undefined)[] {
+function chartsOf({ root }: Resource): Text[] {
   const spec = get(root, 'spec', 'template', 'spec') ?? get(root, 'spec');
   const sources = [spec, get(spec, 'chart', 'spec'), get(spec, 'source'), ...itemsOf(get(spec, 'sources'))];
-  return [
-    ...sources.map((source) => stringAt(source, 'chart')),
-    stringAt(spec, 'chartName'),
-    stringAt(spec, 'chartRef', 'name'),
+  const names = [
+    ...sources.map((source) => scalarAt(source, 'chart')),
+    scalarAt(spec, 'chartName'),
+    scalarAt(spec, 'chartRef', 'name'),
   ];
+  return names.filter(isDefined).map((name) => textOf(name));
 }

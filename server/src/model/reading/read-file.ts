@@ -6,6 +6,7 @@ import { fileText } from '../../text/file-text';
 import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
 import { emptyContents, type BootFile, type Contents, type Source, type Surroundings } from '../file';
+import { chartsInstalledBy } from './charts';
 import { templateOf } from './dialects';
 import { isKustomization, isOwnResource, isTerraformCode, isUserDataName } from './recognition';
 import { readTemplate } from './renderings';
@@ -27,6 +28,7 @@ export function readFile(path: string, source: Source, surroundings: Surrounding
     surroundings,
     fence: unfenced?.error,
     kustomization,
+    charts: chartsInstalledBy(text, kustomization),
     kinds: kindsOf(contents),
   };
   if (!isTooLarge) return { ...contents, ...file };

@@ -8,7 +8,7 @@ import type { Taint } from '../../model/karpenter/taints';
 import type { Mapping } from '../../syntax/yaml/nodes';
 import { entryOf, get, itemsOf, mappingAt, placeOf } from '../../syntax/yaml/read';
 import type { Finding, Rule } from '../rule';
-import { linksTo, placeOfName, titleOf } from '../shared/objects';
+import { placeOfName, titleOf } from '../shared/objects';
 import { GENERAL_POOL } from '../shared/storage-examples';
 
 const CILIUM_TAINT = 'node.cilium.io/agent-not-ready';
@@ -76,8 +76,8 @@ function* missingCiliumTaint(pool: Pool, nodeSpec: Mapping, cluster: Cluster): I
   const mayBeCiliums = ({ key }: Taint): boolean => key === undefined || key.includes('cilium');
   if (provider === 'auto-mode' || isFragment || !startupTaints.complete) return;
   if ([...taints.known, ...startupTaints.known].some(mayBeCiliums)) return;
-  const installs = ciliumInstallsIn(cluster);
-  if (installs.length === 0) return;
+  const [install] = ciliumInstallsIn(cluster);
+  if (!install) return;
   const add = (): Fix => ({
     title: `Add the startup taint ${CILIUM_TAINT}`,
     safe: false,
@@ -90,7 +90,7 @@ function* missingCiliumTaint(pool: Pool, nodeSpec: Mapping, cluster: Cluster): I
     severity: 'info',
     message: `${titleOf(resource)} has no startup taint ${CILIUM_TAINT}, so if Cilium taints a new node, Karpenter takes it for unusable and launches more.`,
     help: "Declare the taint under startupTaints, if Cilium runs on this pool's nodes: nothing else removes it.",
-    related: linksTo(installs, 'installs Cilium.'),
+    related: [{ at: install, message: 'Cilium is installed here.' }],
     fixes: () => [add()],
   };
 }
