@@ -67,6 +67,13 @@ const WORDINGS: readonly (readonly [RegExp, SyntaxWording])[] = [
     { cause: 'This reads as a mapping whose key is empty or in brackets', help: 'Quote the whole value.' },
   ],
   [
+    /Block scalar header|Not a YAML token/,
+    {
+      cause: 'Something follows the "|" or ">" that starts a block',
+      help: 'Delete it, or move it to the next line.',
+    },
+  ],
+  [
     /^CONTROL_CHARACTER/,
     {
       cause: 'An invisible control character is here',
