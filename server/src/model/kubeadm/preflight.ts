@@ -33,7 +33,7 @@ function actionsOf({ config }: BootPlan, { step, effect }: Occurrence<'kubeadm'>
 }
 
 /** The names as kubeadm gets them: a flag's value is split at commas, an item in the configuration is not. */
-export function ignoredChecks(run: KubeadmRun): Text[] {
+function ignoredChecks(run: KubeadmRun): Text[] {
   return listed(run, '--ignore-preflight-errors', ['nodeRegistration', 'ignorePreflightErrors']);
 }
 

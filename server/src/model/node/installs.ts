@@ -1,7 +1,7 @@
 /** How kubeadm and a container runtime get onto the node. */
 import { posix } from 'node:path';
 import { FILES, OTHER_ARCHIVE, PACKAGES, type Software } from '../../facts/node-software';
-import { get, scalarAt } from '../../syntax/yaml/read';
+import { entriesOf, get, itemsOf, placeOf, scalarAt } from '../../syntax/yaml/read';
 import { hasHole, knownPrefix } from '../../text/holes';
 import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
@@ -10,6 +10,7 @@ import { isInside } from '../boot/paths';
 import type { BootPlan } from '../boot/plan';
 import type { Step } from '../boot/step';
 import type { Image } from '../image';
+import type { UserDataPart } from '../user-data';
 
 export interface Install {
   readonly software: Software;
@@ -53,8 +54,25 @@ const firstUnseenInstall = memoizeBriefly((plan: BootPlan): number => {
   const extra = scalarAt(ignition)?.value ?? '';
   if (/\/extensions\/|\.raw\b|\bremote:/.test(extra) || (hasHole(extra) && knownPrefix(extra) === ''))
     return -1;
-  return plan.steps.find(({ effects }) => effects.some(mayBringAnything))?.index ?? Infinity;
+  if (plan.userData?.parts.some(mayInstallByItself)) return -1;
+  const unseen = plan.steps.find(
+    ({ command, effects }) => command?.name === 'rsync' || effects.some(mayBringAnything),
+  );
+  return unseen?.index ?? Infinity;
 });
+
+/** An include brings user-data that we cannot see, and the plan does not follow snap's commands. */
+function mayInstallByItself({ root, source, mime }: UserDataPart): boolean {
+  const type = mime?.headers.get('content-type')?.value ?? '';
+  const snaps = itemsOf(get(root, 'snap', 'commands')).concat(
+    entriesOf(get(root, 'snap', 'commands')).map(({ value }) => value),
+  );
+  return (
+    type.includes('x-include') ||
+    source.value.startsWith('#include') ||
+    snaps.some((command) => /kubeadm|docker|containerd/.test(placeOf(command).value))
+  );
+}
 
 function softwareIn(effect: Effect): Software[] {
   if (effect.type === 'install') return SOFTWARE.filter((name) => PACKAGES[name].test(effect.name));

@@ -41,6 +41,7 @@ export const lostFoundOf = memoizeBriefly((plan: BootPlan): LostFound | undefine
   const cleared = firstOf(
     removalOf(plan, volume, { after: volume.since })?.step,
     plan.unreadable({ after: volume.since })?.step,
+    plan.steps.slice(volume.since.index).find((step) => mayUncover(step, etcd.path)),
   );
   const stopped = etcd.runs.filter((run) => run.step.index <= cleared && !mayIgnore(run, checkNameOf(etcd)));
   return stopped.length > 0 ? { ...volume, etcd, stopped } : undefined;
@@ -64,6 +65,12 @@ export function removalOf(
 function takesLostFound({ path, reach }: EffectOf<'remove'>, root: string): boolean {
   if (reach === 'files') return false;
   return mayName(path, `${root}/lost+found`) || (reach === 'all' && mayName(path, root));
+}
+
+/** `kubeadm reset` empties the data directory, and `umount` brings back the one beneath. */
+function mayUncover({ command, effects }: Step, path: string): boolean {
+  if (command?.name === 'umount') return command.args.some(({ value }) => absolutePath(value) === path);
+  return effects.some((effect) => effect.type === 'kubeadm' && effect.action === 'reset');
 }
 
 function firstOf(...steps: readonly (Step | undefined)[]): number {

@@ -15,6 +15,8 @@ export interface Use {
 }
 
 const NEEDS_RUNTIME = ['init', 'join', 'config images'];
+/** In any other directory it is the copy that k3s or the like brings. */
+const CONTAINERD_PROGRAM = /^(?:(?:\/usr(?:\/local)?)?\/s?bin\/)?(?:containerd|ctr)$/;
 const STARTS = ['start', 'restart', 'enable'];
 const PROBES = /^(?:command|which|type|hash|dpkg(?:-query)?|rpm|systemctl|pgrep|pidof|ls|stat)$/;
 const FILE_TEST = /^-[defrsxS]$/;
@@ -35,8 +37,7 @@ export const usesOf = memoizeBriefly((plan: BootPlan): Use[] => {
 
 function usesIn(step: Step, hasConfig: boolean): Use[] {
   const use = (needs: Use['needs'], at: Text): Use => ({ needs, step, at });
-  if (step.command?.name === 'containerd' || step.command?.name === 'ctr')
-    return [use('containerd', step.at)];
+  if (CONTAINERD_PROGRAM.test(step.command?.nameWord?.value ?? '')) return [use('containerd', step.at)];
   return step.effects.flatMap((effect) => {
     if (effect.type === 'kubeadm') {
       const kubeadm = use('kubeadm', effect.at);

@@ -79,7 +79,9 @@ function findingOf(
   const { config } = plan;
   const { path } = found.etcd;
   const eraser = eraserOfRemoval(plan);
-  const isVisible = found.stopped.length > 0 && settingsOfPlan(plan).visible;
+  const isVisible = found.stopped.some(
+    ({ effect }) => effect.config === undefined || settingsOfPlan(plan).visible,
+  );
   const isCertain = isVisible && found.filesystem !== undefined && !condition && !failsOnlyLater(plan, found);
   const volume = found.filesystem
     ? `new ${found.filesystem} volume at ${path} holds`

@@ -45,7 +45,9 @@ export const missingRuntime: Rule = {
       const unmet = usesOf(plan).filter((use) => isUnmet(plan, image, use));
       for (const use of unmet) {
         const severity = severityOf(plan, image, use, unmet);
-        if (severity) return yield findingOf(plan, { use, unmet, severity }, context);
+        if (!severity) continue;
+        yield findingOf(plan, { use, unmet, severity }, context);
+        return;
       }
     },
   },
