@@ -9,6 +9,9 @@ export const RULE = 'shell/missing-assume-yes';
 export const FAULTY = '#cloud-config\nruncmd:\n  - dnf install jq\n';
 export const MENDED = '#cloud-config\nruncmd:\n  - dnf install -y jq\n';
 
+/** Every limit and every large input is promised to fit in this. */
+const HEAP_LIMIT = '--max-old-space-size=512';
+
 const folders: string[] = [];
 after(() => folders.forEach((folder) => rmSync(folder, { recursive: true, force: true })));
 
@@ -22,7 +25,12 @@ export function project(files: Record<string, string | Buffer> = {}) {
     writeFileSync(path(name), content);
   }
   const run = (args: string[], input: string | Buffer = '') =>
-    spawnSync(process.execPath, [CLI, ...args], { cwd: root, input, encoding: 'utf8', maxBuffer: 1 << 28 });
+    spawnSync(process.execPath, [HEAP_LIMIT, CLI, ...args], {
+      cwd: root,
+      input,
+      encoding: 'utf8',
+      maxBuffer: 1 << 28,
+    });
   const json = (args: string[], input?: string | Buffer) =>
     JSON.parse(run([...args, '--format', 'json'], input).stdout);
   return { root, path, run, json, read: (name: string) => readFileSync(path(name), 'utf8') };

@@ -1,6 +1,7 @@
 /** Adds and removes the members of a written collection: a mapping's entries or a sequence's items. */
 import type { Collection, Extent, Node } from '../syntax/yaml/nodes';
 import { isHole } from '../text/holes';
+import { memoizeBriefly } from '../text/lazy';
 import { columnAt, lineEnd, lineStart } from '../text/lines';
 import {
   combine,
@@ -24,7 +25,7 @@ export function extentOf(node: Node): Extent {
 }
 
 /** In a block sequence, a member starts at its dash. */
-function membersOf(collection: Collection): Member[] {
+const membersOf = memoizeBriefly((collection: Collection): readonly Member[] => {
   const source = collection.source.value;
   if (collection.kind === 'mapping') {
     return collection.written.map(({ key, name, value }) => ({
@@ -39,7 +40,14 @@ function membersOf(collection: Collection): Member[] {
     const isSplice = item.kind === 'scalar' && isHole(item.value);
     return { start: collection.flow ? start : dashBefore(source, start, column), end, isSplice };
   });
-}
+});
+
+/** The template branch that the collection itself is in: that of its least conditional member. */
+const branchOf = memoizeBriefly((collection: Collection): string =>
+  membersOf(collection)
+    .map(({ start }) => collection.source.branch(start))
+    .reduce((a, b) => (b.length < a.length ? b : a)),
+);
 
 function dashBefore(source: string, offset: number, column: number): number {
   let line = lineStart(source, offset);
@@ -74,8 +82,8 @@ export function insertInBlock(
   if (!first) return undefined;
   const column = columnAt(source.value, first.start);
   const text = indent(lines, column).join('\n');
-  const branches = members.map(({ start }) => source.branch(start));
-  const branch = branches[sibling ?? -1] ?? branches.reduce((a, b) => (b.length < a.length ? b : a));
+  const beside = members[sibling ?? -1];
+  const branch = beside ? source.branch(beside.start) : branchOf(collection);
 
   const after = (member: Member | undefined): Change => {
     const end = member && lineEnd(source.value, member.end);
@@ -106,14 +114,16 @@ export function insertInBlock(
 export function removeMembers(collection: Collection, indices: readonly number[]): Change {
   const members = membersOf(collection);
   const { source } = collection;
-  const firstKept = members.findIndex((_, index) => !indices.includes(index));
+  const removed = new Set(indices);
+  const firstKept = members.findIndex((_, index) => !removed.has(index));
   const [first, kept] = [members[0], members[firstKept]];
-  if (!first || !kept || indices.includes(-1)) return undefined;
+  if (!first || !kept || removed.has(-1)) return undefined;
   const sharesLine = source.value.slice(lineStart(source.value, first.start), first.start).trim() !== '';
   const shiftsUp = firstKept > 0 && (collection.flow || sharesLine);
 
-  const removals = members.flatMap((member, index) => {
-    if (!indices.includes(index) || (shiftsUp && index < firstKept)) return [];
+  const removals = [...removed].flatMap((index) => {
+    const member = members[index];
+    if (!member || (shiftsUp && index < firstKept)) return [];
     if (collection.flow) return [replaceText(source, '', members[index - 1]?.end, member.end)];
     const start = lineStart(source.value, member.start);
     const end = lineEnd(source.value, member.end);

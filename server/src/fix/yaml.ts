@@ -2,6 +2,7 @@
 import type { Collection, Entry, Mapping, Node, Sequence } from '../syntax/yaml/nodes';
 import { escapeDoubleQuoted, escapeSingleQuoted, stringScalar } from '../syntax/yaml/quoting';
 import { entryOf, isNull } from '../syntax/yaml/read';
+import { partitionPoint } from '../text/collections';
 import { columnAt, lineEnd } from '../text/lines';
 import { combine, insertAfter, replaceText, type Change } from './change';
 import { extentOf, insertInBlock, insertInFlow, removeMembers } from './members';
@@ -174,5 +175,7 @@ function remove(collection: Collection, indices: readonly number[]): Change {
 
 /** By position, since a patched or opened tree holds copies of the written collections. */
 function indexOf(items: readonly Node[], item: Node): number {
-  return items.findIndex((candidate) => extentOf(candidate).end === extentOf(item).end);
+  const { end } = extentOf(item);
+  const index = partitionPoint(items, (candidate) => extentOf(candidate).end < end);
+  return items[index] && extentOf(items[index]).end === end ? index : -1;
 }

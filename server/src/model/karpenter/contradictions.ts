@@ -18,6 +18,7 @@ export interface Contradiction {
 }
 
 export function contradictionsIn(constraints: readonly Constraint[]): Contradiction[] {
+  if (constraints.length === 0) return [];
   const byKey = groupBy(constraints, ({ key }) => key);
   const ofOneKey = LABELS_OF_EVERY_NODE.flatMap((key) => withinKey(key, byKey.get(key) ?? []) ?? []);
   const explained = new Set(ofOneKey.map(({ culprit }) => culprit.key));

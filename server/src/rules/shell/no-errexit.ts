@@ -5,6 +5,7 @@ import type { BootPlan } from '../../model/boot/plan';
 import { callChain, isCommandStep, type CommandStep } from '../../model/boot/step';
 import type { SimpleCommand } from '../../syntax/shell/types';
 import { reveal } from '../../text/holes';
+import { memoizeBriefly } from '../../text/lazy';
 import type { Rule } from '../rule';
 
 export const noErrexit: Rule = {
@@ -82,6 +83,6 @@ function readsStatus({ words, assignments }: SimpleCommand): boolean {
   return values.some(({ value }) => /\$\{?(?:\?|PIPESTATUS)/.test(reveal(value)));
 }
 
-function turnsErrexitOff({ commands }: BootPlan): boolean {
+const turnsErrexitOff = memoizeBriefly(({ commands }: BootPlan): boolean => {
   return commands.some(({ command }) => command.name === 'set' && command.args[0]?.value.startsWith('+'));
-}
+});

@@ -58,6 +58,8 @@ function piecesOf(scalar: Scalar): Piece[] {
   return [{ start: 0, end: 0, source: scalar.source, from: inside, to: inside, verbatim: true }];
 }
 
+/** Further from a scalar's ends than any word that YAML gives a meaning. */
+const FAR = 40;
 const FOLD = String.raw`[ \t\n]+`;
 const IRREGULAR = {
   plain: new RegExp(FOLD, 'g'),
@@ -138,9 +140,20 @@ function encoderOf(scalar: Scalar): Encoder {
     case 'plain':
       return (edits, edited) => {
         if (edits.some((edit) => edit.insert.includes('\n'))) return undefined;
-        return staysPlain(scalar, edited()) ? edits : singleQuoted(scalar, edits);
+        return staysPlain(scalar, surroundingsOf(scalar, edits) ?? edited())
+          ? edits
+          : singleQuoted(scalar, edits);
       };
   }
+}
+
+/** In the middle of a value, an edit can only clash with the characters next to it. */
+function surroundingsOf(
+  { source, start, end }: Scalar,
+  [edit, ...others]: readonly Edit[],
+): string | undefined {
+  if (!edit || others.length > 0 || edit.from < start + FAR || edit.to > end - FAR) return undefined;
+  return `x${source.value.charAt(edit.from - 1)}${edit.insert}${source.value.charAt(edit.to)}x`;
 }
 
 function staysPlain(scalar: Scalar, edited: string): boolean {
