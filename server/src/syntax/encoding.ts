@@ -1,4 +1,4 @@
-import { gunzipSync } from 'node:zlib';
+import { constants, gunzipSync } from 'node:zlib';
 import { LIMITS } from '../facts/limits';
 import { TextBuilder } from '../text/builder';
 import { readOnly } from '../text/encoders';
@@ -18,4 +18,15 @@ export function decodeBase64(encoded: Text): Text | 'too-large' | undefined {
   if (bytes.includes(0)) return undefined;
   const decoded = bytes.toString('utf8').replaceAll('\r\n', '\n');
   return new TextBuilder(encoded).substitute(decoded, encoded.trim()).build({ encoder: readOnly });
+}
+
+/** The first lines of base64 of gzip, to tell what it holds without unpacking all of it. */
+export function startOfGzip(encoded: string): string {
+  try {
+    return gunzipSync(Buffer.from(encoded.slice(0, 1024), 'base64'), {
+      finishFlush: constants.Z_SYNC_FLUSH,
+    }).toString();
+  } catch {
+    return '';
+  }
 }

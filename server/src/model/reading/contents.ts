@@ -1,4 +1,5 @@
 /** Sorts the documents of one rendering, and finds those nested in their values. */
+import { startOfGzip } from '../../syntax/encoding';
 import { DEFINITION_BOUNDARY } from '../../syntax/template/render';
 import { openUp } from '../../syntax/yaml/compose';
 import type { Node, Scalar, YamlDocument } from '../../syntax/yaml/nodes';
@@ -116,7 +117,9 @@ function nestedUserData(
   if (value.includes('\n') && (named || declaresUserData(value))) return { text: textOf(scalar), named };
 
   const mayBeEncoded =
-    named || BASE64_USER_DATA.test(value) || (resource?.kind === 'Secret' && value.startsWith('H4sI'));
+    named ||
+    BASE64_USER_DATA.test(value) ||
+    (value.startsWith('H4sI') && declaresUserData(startOfGzip(value)));
   const decoded = mayBeEncoded && !isUnknown(scalar) ? decode(textOf(scalar), contents) : undefined;
   return decoded && (named || declaresUserData(decoded.value)) ? { text: decoded, named } : undefined;
 }

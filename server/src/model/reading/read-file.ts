@@ -46,7 +46,15 @@ function contentsOf(text: Text, surroundings: Surroundings): Contents {
   return readTemplate(templateOf(text, surroundings), { kind: 'file', named, terraform: callers });
 }
 
-function kindsOf({ resources, userData, fragments, patchLists, documents, skipped }: Contents): string[] {
+function kindsOf({
+  resources,
+  userData,
+  fragments,
+  patchLists,
+  documents,
+  skipped,
+  exceeded,
+}: Contents): string[] {
   const kinds = new Set(resources.filter(isOwnResource).map(({ kind }) => kind));
   for (const { parts } of userData) {
     kinds.add(parts.some(({ format }) => format === 'cloud-config') ? 'cloud-config' : 'user-data');
@@ -58,6 +66,6 @@ function kindsOf({ resources, userData, fragments, patchLists, documents, skippe
     kinds.add('JSON patch');
   }
   if (kinds.size === 0 && documents.length > 0) kinds.add('manifest');
-  if (kinds.size === 0 && skipped.length > 0) kinds.add('user-data');
+  if (kinds.size === 0 && skipped.length + exceeded.length > 0) kinds.add('user-data');
   return [...kinds];
 }
