@@ -1,11 +1,35 @@
 import { randomUUID } from 'node:crypto';
-import { commands, languages, ProgressLocation, window, type CancellationToken, type Progress } from 'vscode';
+import {
+  commands,
+  languages,
+  ProgressLocation,
+  Range,
+  window,
+  workspace,
+  type CancellationToken,
+  type CodeAction,
+  type Progress,
+} from 'vscode';
 import { FIX_ALL_KIND, SOURCE, type WorkspaceReport } from '../../server/src/lsp/protocol';
 import type { PagePanel } from './page-panel';
 import type { Server } from './server';
 
 export async function fixAll(): Promise<void> {
-  await commands.executeCommand('editor.action.sourceAction', { kind: FIX_ALL_KIND, apply: 'first' });
+  const document = window.activeTextEditor?.document;
+  if (!document) return;
+  const { uri, version } = document;
+  const [action] = await commands.executeCommand<CodeAction[]>(
+    'vscode.executeCodeActionProvider',
+    uri,
+    new Range(0, 0, 0, 0),
+    FIX_ALL_KIND,
+  );
+  if (document.version !== version) throw new Error('The file changed meanwhile, so nothing was fixed.');
+  if (action?.edit) await workspace.applyEdit(action.edit);
+  else
+    void window.showInformationMessage(
+      'Nothing in this file has a safe fix. Quick Fix on a finding offers the others.',
+    );
 }
 
 /** Shows the rule that a link names, else the one whose finding is under the cursor, else the one the user picks. */

@@ -233,6 +233,8 @@ describe('the packaged extension in VS Code', () => {
       await problem('karpenter/short-empty-ttl').waitFor({ state: 'detached' });
       await editor.save();
       assert.match(onDisk('provisioner.yaml'), /ttlSecondsAfterEmpty: 300/);
+      await editor.command('Bringup: Fix All Safe Problems');
+      await editor.page.locator('.notification-toast', { hasText: 'has a safe fix' }).waitFor();
     });
 
     it('does not double the syntax errors of a YAML extension', async () => {

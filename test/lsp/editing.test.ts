@@ -90,6 +90,16 @@ describe('language server: editing', () => {
     });
   });
 
+  it('has nothing to say in source code', async () => {
+    const editor = await startSession({ 'template.go': PROMPTING });
+    editor.open('template.go', PROMPTING, 'go');
+    const at = editor.at('template.go', 'runcmd');
+    assert.deepEqual(await editor.request('textDocument/completion', at), []);
+    assert.deepEqual(await editor.request('textDocument/definition', at), []);
+    assert.equal(await editor.request('textDocument/hover', at), null);
+    assert.deepEqual(editor.published, []);
+  });
+
   it('goes from a reference to its object, in a closed file with a byte order mark', async () => {
     const template =
       '{apiVersion: infrastructure.cluster.x-k8s.io/v1beta1, kind: OpenStackMachineTemplate, metadata: {name: big}}';

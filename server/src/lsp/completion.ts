@@ -11,6 +11,7 @@ import type { FileView } from './file-view';
 const KINDS = { key: CompletionItemKind.Property, value: CompletionItemKind.Value };
 
 export function completion(file: FileView, position: Position): CompletionItem[] {
+  if (!file.isTracked) return [];
   const { linter, path } = file;
   const offset = file.offsetAt(position);
   const found = linter.configuration.isConfigFile(path)

@@ -18,6 +18,11 @@ export class FileView {
     private readonly documents: ReadonlyMap<string, TextDocument>,
   ) {}
 
+  /** Open, and not plainly source code or prose. */
+  get isTracked(): boolean {
+    return this.documents.has(this.path);
+  }
+
   get content(): string {
     return this.linter.workspace.view.read(this.path)?.content ?? '';
   }

@@ -77,6 +77,8 @@ function answerEditing(
     hover(await project.view(textDocument.uri), position, ruleLinks),
   );
   connection.onDefinition(async ({ textDocument, position }) => {
+    // The editor asks in every language, and waits for us before it shows any other answer.
+    if (!(await project.view(textDocument.uri)).report()) return [];
     await publisher.indexWorkspace();
     const file = await project.view(textDocument.uri);
     return definitionsAt(file.linter, file.path, file.offsetAt(position)).map((span) =>
