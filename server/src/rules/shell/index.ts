@@ -1,5 +1,6 @@
 import type { Rule } from '../rule';
 import { bashism } from './bashism';
+import { commandCutByComment } from './command-cut-by-comment';
 import { homeUnset } from './home-unset';
 import { k3sVersionFormat } from './k3s-version-format';
 import { kubeconfigNotSet } from './kubeconfig-not-set';
@@ -11,6 +12,7 @@ import { serviceStartDeadlock } from './service-start-deadlock';
 
 export const shellRules: readonly Rule[] = [
   bashism,
+  commandCutByComment,
   homeUnset,
   k3sVersionFormat,
   kubeconfigNotSet,

@@ -1,0 +1,83 @@
+import { insertBefore, replaceText, type Change } from '../../fix/change';
+import type { BootFile } from '../../model/file';
+import { isUserDataPlace } from '../../model/reading/terraform';
+import type { HclPlace } from '../../syntax/hcl';
+import { hasHole } from '../../text/holes';
+import { Text } from '../../text/text';
+import type { CloudConfig, Finding, Rule } from '../rule';
+
+const HEADER = '#cloud-config';
+const NEAR_HEADER = /^#+[ !]*cloud[-_ ]?(?:config|init)[ \t]*$/im;
+const NOT_USER_DATA =
+  /\/(?:cloud\.cfg\.d|(?:group_|host_)?vars|defaults)\/|(?:\/cloud\.cfg|\/\d+[-_][^/]*\.cfg|meta-?data|network-?config)[^/]*$/;
+
+export const missingHeader: Rule = {
+  id: 'cloud-init/missing-header',
+  severity: 'error',
+  docs: {
+    summary: 'User-data does not start with `#cloud-config`, so cloud-init ignores it.',
+    why:
+      'Only white space may come before the header: not a comment, `---` or a byte order mark. The rule is ' +
+      'silent on parts typed `text/cloud-config`, on drop-ins, and where Terraform code may add the header.',
+    sources: ['https://github.com/canonical/cloud-init/issues/6114'],
+    bad: { 'user-data.yaml': '# cloud-config\npackages: [jq]\n' },
+    good: { 'user-data.yaml': '#cloud-config\npackages: [jq]\n' },
+  },
+  check: {
+    *cloudConfig(subject, { file }) {
+      const { part, userData } = subject;
+      const first = part.text.find(/^(?!## template: jinja).*\S/im);
+      if (!first || hasHole(first.value) || NOT_USER_DATA.test(file.path) || !needsHeader(subject)) return;
+      if (part.declaredBy === 'nothing') yield withoutHeader(first, part.text);
+      else if (file.source.encoding && userData.host.kind === 'file' && !part.mime)
+        yield hiddenHeader(first, file);
+    },
+  },
+};
+
+function needsHeader({ part, userData: { host } }: CloudConfig): boolean {
+  const callers = host.terraform ?? [];
+  if (callers.length > 0 && !callers.some(passesUnchanged)) return false;
+  const isNamed = host.named && host.kind !== 'value';
+  return isNamed || part.mime !== undefined || NEAR_HEADER.test(part.text.value);
+}
+
+function passesUnchanged(place: HclPlace): boolean {
+  const block = place.blocks.at(-1)?.value ?? '';
+  const isInterpolated = 'interpolated' in place && place.interpolated === true;
+  return isUserDataPlace(place) && !isInterpolated && !/"#cloud-config|content_type|yamldecode/.test(block);
+}
+
+function withoutHeader(first: Text, text: Text): Finding {
+  const outcome = first.value.startsWith('#!')
+    ? 'takes it for a script'
+    : 'ignores all of it, SSH keys included';
+  const isSafe = !/^##\s*template:/im.test(text.value);
+  return {
+    at: first,
+    message: `This user-data does not start with ${HEADER}, so cloud-init ${outcome}.`,
+    help: `Make ${HEADER} the first line.`,
+    fixes: () => [{ title: `Start with ${HEADER}`, safe: isSafe, changes: headerChanges(first, text) }],
+  };
+}
+
+function headerChanges(first: Text, text: Text): Change[] {
+  if (NEAR_HEADER.test(first.value)) return [replaceText(first, HEADER)];
+  const displaced = text.find(/^#cloud-config\n/m);
+  return [insertBefore(first, `${HEADER}\n`), ...(displaced ? [replaceText(displaced, '')] : [])];
+}
+
+/** An editor's buffer has no mark to remove, and no edit changes an encoding. */
+function hiddenHeader(first: Text, { path, source }: BootFile): Finding {
+  const isUtf16 = source.encoding === 'utf-16';
+  const cause = isUtf16 ? 'The UTF-16 encoding' : 'A byte order mark';
+  const removal = replaceText(new Text(source.content, path), '', 0, 1);
+  const isRemovable = !isUtf16 && source.content.startsWith('\ufeff');
+  return {
+    at: first,
+    message: `${cause} hides the header, so cloud-init ignores the whole file, SSH keys included.`,
+    help: 'Save the file as UTF-8 without a byte order mark.',
+    fixes: () =>
+      isRemovable ? [{ title: 'Remove the byte order mark', safe: true, changes: [removal] }] : [],
+  };
+}

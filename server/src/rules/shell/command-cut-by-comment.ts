@@ -1,0 +1,38 @@
+import { hasOpenQuote } from '../../model/boot/command-list';
+import { lineEnd } from '../../text/lines';
+import type { Rule } from '../rule';
+import { commandLineAt, quoteCommand } from '../shared/command-lines';
+
+export const commandCutByComment: Rule = {
+  id: 'shell/command-cut-by-comment',
+  severity: 'error',
+  docs: {
+    summary: 'YAML takes a `#` inside shell quotes for a comment, and drops the rest of the command.',
+    why:
+      'Shell quotes in the middle of an item mean nothing to YAML. What is left has an open quote, which swallows ' +
+      'the commands after it. The rule is silent on a real comment, on quoted items and on block scalars.',
+    sources: ['https://github.com/canonical/multipass/issues/2606'],
+    bad: '#cloud-config\nruncmd:\n  - echo "10.0.0.5 registry # mirror" >> /etc/hosts\n',
+    good: `#cloud-config\nruncmd:\n  - 'echo "10.0.0.5 registry # mirror" >> /etc/hosts'\n`,
+  },
+  check: {
+    *anyPlan({ scripts }) {
+      for (const item of scripts.flatMap(({ list }) => list?.node.items ?? [])) {
+        if (item.kind !== 'scalar' || item.style !== 'plain' || !hasOpenQuote(item.value)) continue;
+        const { source, start, end } = item;
+        const dropped = source.slice(end, lineEnd(source.value, end)).trim();
+        if (!dropped.value.startsWith('#')) continue;
+        const line = commandLineAt(source, start);
+        const isWhole = start + line.length > end && !hasOpenQuote(line.value);
+        yield {
+          at: dropped,
+          message:
+            'YAML drops this as a comment, and the quote left open breaks this command and those after it.',
+          help: 'Put YAML quotes around the whole command.',
+          fixes: () =>
+            isWhole ? [{ title: 'Quote the command', safe: true, changes: [quoteCommand(line)] }] : [],
+        };
+      }
+    },
+  },
+};
