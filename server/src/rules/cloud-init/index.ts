@@ -3,10 +3,22 @@ import { commandNotString } from './command-not-string';
 import { decimalPermissions } from './decimal-permissions';
 import { ignoredKey } from './ignored-key';
 import { missingHeader } from './missing-header';
+import { writeFilesOwnerTooEarly } from './write-files-owner-too-early';
+import { writeFilesHomeTooEarly } from './write-files-home-too-early';
+import { fileHiddenByMount } from './file-hidden-by-mount';
+import { duplicateKey } from './duplicate-key';
+import { usersDropDefault } from './users-drop-default';
+import { diskReformatted } from './disk-reformatted';
 
 export const cloudInitRules: readonly Rule[] = [
   commandNotString,
   decimalPermissions,
   ignoredKey,
   missingHeader,
+  writeFilesOwnerTooEarly,
+  writeFilesHomeTooEarly,
+  fileHiddenByMount,
+  duplicateKey,
+  usersDropDefault,
+  diskReformatted,
 ];
