@@ -9,6 +9,10 @@ import { fileHiddenByMount } from './file-hidden-by-mount';
 import { duplicateKey } from './duplicate-key';
 import { usersDropDefault } from './users-drop-default';
 import { diskReformatted } from './disk-reformatted';
+import { terraformUnescapedShell } from './terraform-unescaped-shell';
+import { jinjaSyntaxClash } from './jinja-syntax-clash';
+import { jinjaWithoutHeader } from './jinja-without-header';
+import { listCommandShellSyntax } from './list-command-shell-syntax';
 
 export const cloudInitRules: readonly Rule[] = [
   commandNotString,
@@ -21,4 +25,8 @@ export const cloudInitRules: readonly Rule[] = [
   duplicateKey,
   usersDropDefault,
   diskReformatted,
+  terraformUnescapedShell,
+  jinjaSyntaxClash,
+  jinjaWithoutHeader,
+  listCommandShellSyntax,
 ];
