@@ -26,7 +26,7 @@ export interface Placement {
   readonly tolerations: Listing<Taint>;
 }
 
-const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
+export const REQUIRED = 'requiredDuringSchedulingIgnoredDuringExecution';
 const NODE_AFFINITY = ['spec', 'affinity', 'nodeAffinity', REQUIRED];
 
 export const placementOf = memoize(({ pod }: Workload): Placement => {
@@ -49,14 +49,6 @@ function affinityTerms(pod: Node): readonly Listing<Constraint>[] {
 
 function termOf(constraints: Listing<Constraint>): Term {
   return { ...constraints, bounds: boundsByKey(constraints.known) };
-}
-
-/** The same placement with one more constraint, such as the zones of a volume. */
-export function narrowed(placement: Placement, constraint: Constraint): Placement {
-  const terms = placement.terms.map(({ known, complete }) =>
-    termOf({ known: [...known, constraint], complete }),
-  );
-  return { ...placement, terms };
 }
 
 /** Whether the pods cannot be placed without meeting a constraint of this sort. */

@@ -10,7 +10,7 @@ import { cached } from '../../text/collections';
 import { memoize } from '../../text/lazy';
 import type { Cluster } from '../cluster';
 import { boundsByKey, exactly, UNKNOWN_BOUNDS, type Bounds } from './constraints';
-import { alwaysRequires, placementOf, type Placement, type Term } from './placement';
+import { alwaysRequires, placementOf, type Term } from './placement';
 import { poolsIn, type Pool } from './pool';
 import { toleratesAll } from './taints';
 import { ABSENT, ANYTHING, hasValue, NOTHING, overlaps } from './value-set';
@@ -18,10 +18,8 @@ import { both, forAll, forSome, verdictOf, type Verdict } from './verdict';
 import type { Workload } from './workload';
 
 export function canLand(workload: Workload, pool: Pool): Verdict {
-  return workload.nodeName ? 'no' : fits(placementOf(workload), pool);
-}
-
-export function fits({ terms, tolerations }: Placement, pool: Pool): Verdict {
+  if (workload.nodeName) return 'no';
+  const { terms, tolerations } = placementOf(workload);
   const labels = forSome(terms, true, (term) => meets(term, pool));
   return labels === 'no' ? 'no' : both(labels, toleratesAll(tolerations, pool.taints));
 }

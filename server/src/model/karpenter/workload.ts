@@ -1,8 +1,9 @@
 /** The built-in kinds that make pods, as one view. */
 import type { Node, Scalar } from '../../syntax/yaml/nodes';
-import { get, isAbsent, mappingAt, numberAt, scalarAt } from '../../syntax/yaml/read';
+import { get, isAbsent, mappingAt, numberAt, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { memoize } from '../../text/lazy';
 import type { Cluster } from '../cluster';
+import { mapAt } from '../listing';
 import type { Resource } from '../resource';
 
 export interface Workload {
@@ -52,6 +53,18 @@ export const workloadsIn = memoize((cluster: Cluster): readonly Workload[] =>
     .flatMap((kind) => cluster.all(kind))
     .flatMap((resource) => workloadOf(resource) ?? []),
 );
+
+/** The labels by which it selects its pods, if all are known. */
+export function selectorLabelsOf({ resource }: Workload): Record<string, string> | undefined {
+  const { known, complete } = mapAt(resource.root, 'spec', 'selector', 'matchLabels');
+  const labels = known.flatMap((entry) => {
+    const value = stringAt(entry.value);
+    return value === undefined ? [] : [[entry.name, value] as const];
+  });
+  return complete && labels.length > 0 && labels.length === known.length
+    ? Object.fromEntries(labels)
+    : undefined;
+}
 
 /** Whether its pods wait for the scheduler, and so can make Karpenter launch a node. */
 export function asksForNodes({ resource, replicas, nodeName }: Workload): boolean {

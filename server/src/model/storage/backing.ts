@@ -6,7 +6,12 @@ import type { Cluster } from '../cluster';
 import type { Verdict } from '../karpenter/verdict';
 import type { Resource } from '../resource';
 import type { Claim } from './claim';
-import { persistentVolumeOf, volumesReservedFor, type PersistentVolume } from './persistent-volume';
+import {
+  persistentVolumeOf,
+  spareVolumesOf,
+  volumesReservedFor,
+  type PersistentVolume,
+} from './persistent-volume';
 import { defaultClassesIn, parameterOf, storageClassOf, type StorageClass } from './storage-class';
 
 /** What stands behind a claim. Whatever is not in sight is absent. */
@@ -30,7 +35,7 @@ export function backingOf(claim: Claim, cluster: Cluster): Backing | undefined {
   if (!agree(classes) || !agree(volumes)) return undefined;
   const storageClass = classes[0] && storageClassOf(classes[0]);
   const volume = volumes[0] && persistentVolumeOf(volumes[0]);
-  const driver = volume ? volume.driver : storageClass?.driver;
+  const driver = volume ? volume.driver : (storageClass?.driver ?? driverOfSpares(claim, cluster));
   return {
     claim,
     preBound: volume ? 'yes' : claim.preBound,
@@ -39,6 +44,12 @@ export function backingOf(claim: Claim, cluster: Cluster): Backing | undefined {
     driver,
     driverKind: driver === undefined ? undefined : driverKind(driver),
   };
+}
+
+/** A class name such as `manual` often has no class, and only pairs claims with volumes made by hand. */
+function driverOfSpares({ className }: Claim, cluster: Cluster): string | undefined {
+  const [first] = className ? spareVolumesOf(className, cluster) : [];
+  return first && persistentVolumeOf(first).driver;
 }
 
 function classesFor(claim: Claim, cluster: Cluster): readonly Resource[] {

@@ -29,12 +29,13 @@ export const persistentVolumeOf = memoize((resource: Resource): PersistentVolume
   };
 });
 
-const volumesBy = (...path: readonly string[]): ((cluster: Cluster) => Map<string | undefined, Resource[]>) =>
-  memoize((cluster: Cluster) =>
-    groupBy(cluster.all('PersistentVolume'), ({ root }) => nameAt(root, ...path)),
-  );
-const volumesByClaim = volumesBy('spec', 'claimRef', 'name');
-const volumesByClass = volumesBy('spec', 'storageClassName');
+const volumesByClaim = memoize((cluster: Cluster) =>
+  groupBy(cluster.all('PersistentVolume'), ({ root }) => nameAt(root, 'spec', 'claimRef', 'name')),
+);
+const sparesByClass = memoize((cluster: Cluster) => {
+  const spares = cluster.all('PersistentVolume').filter(({ root }) => !get(root, 'spec', 'claimRef'));
+  return groupBy(spares, ({ root }) => nameAt(root, 'spec', 'storageClassName'));
+});
 
 /** The volumes whose `claimRef` keeps them for this claim. */
 export function volumesReservedFor({ source, name, owner }: Claim, cluster: Cluster): Resource[] {
@@ -46,6 +47,6 @@ export function volumesReservedFor({ source, name, owner }: Claim, cluster: Clus
 }
 
 /** The volumes made by hand that a claim of this class may take in place of a new one. */
-export function spareVolumesOf(className: string, cluster: Cluster): Resource[] {
-  return (volumesByClass(cluster).get(className) ?? []).filter(({ root }) => !get(root, 'spec', 'claimRef'));
+export function spareVolumesOf(className: string, cluster: Cluster): readonly Resource[] {
+  return sparesByClass(cluster).get(className) ?? [];
 }

@@ -98,6 +98,8 @@ function removals({ culprit, others }: Contradiction, constraints: readonly Cons
   return [...others.slice(0, MOST_SHOWN), culprit].flatMap((side) => {
     if (!side.item || contradictionsIn(constraints.filter((other) => other !== side)).length >= before)
       return [];
-    return [{ title: `Remove ${describe(side)}`, safe: false, changes: [removeItems([side.item])] }];
+    return [
+      { title: `Remove ${describe(side)}`, safe: false, manual: true, changes: [removeItems([side.item])] },
+    ];
   });
 }

@@ -20,7 +20,7 @@ export const ineffectiveDoNotDisrupt: Rule = {
       'or, from 1.12, a duration. On the workload itself, among labels or with another value it does nothing, and ' +
       'consolidation evicts the pods like any others. Version 1 also ignores the older `do-not-evict`; that is ' +
       'info when the pools in sight do not tell the version, and silent when they are all older. Even a correct ' +
-      'annotation does not stop a spot interruption or the expiry of a node.',
+      'annotation does not stop a spot interruption or the expiry of a node. Bare Pods are not checked.',
     sources: [
       'https://github.com/aws/karpenter-provider-aws/issues/6861',
       'https://github.com/kubernetes-sigs/karpenter/issues/2170',
@@ -54,7 +54,7 @@ spec:
   check: {
     *resource(resource, { cluster }) {
       const workload = workloadOf(resource);
-      if (!workload) return;
+      if (!workload || resource.kind === 'Pod') return;
       const annotations = get(workload.pod, 'metadata', 'annotations');
       const current = entryOf(annotations, DO_NOT_DISRUPT);
       if (current && effectOfValue(current.value) === 'invalid') yield badValue(workload, current);
@@ -84,7 +84,7 @@ function asksForProtection(value: Node): boolean {
 /** The key in any metadata on the way from the object to its pods, but for the pods' annotations. */
 function strayEntries({ resource, podPath, pod }: Workload, key: string): Stray[] {
   const holders = new Map([
-    [resource.root, `the ${resource.kind}`],
+    [resource.root, 'the workload itself'],
     [get(resource.root, ...podPath.slice(0, 2)), 'the job template'],
     [pod, 'the pods'],
   ]);

@@ -5,10 +5,9 @@ import { disruptionOf } from '../../model/karpenter/disruption';
 import { poolsIn } from '../../model/karpenter/pool';
 import { mayHaveBudget, mayOptOut } from '../../model/karpenter/protection';
 import { canLand } from '../../model/karpenter/scheduling';
-import { workloadOf } from '../../model/karpenter/workload';
-import { mapAt, stringsAt } from '../../model/listing';
+import { selectorLabelsOf, workloadOf, type Workload } from '../../model/karpenter/workload';
+import { stringsAt } from '../../model/listing';
 import { isTerraformCode } from '../../model/reading/recognition';
-import type { Resource } from '../../model/resource';
 import { isAbsent, stringAt } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { linksTo, placeOfName, titleOf, titleOfFirst } from '../shared/objects';
@@ -76,7 +75,7 @@ export const quorumWithoutPdb: Rule = {
         message: `No PodDisruptionBudget in these files covers the ${replicas} ${member.imageName} members of ${titleOf(resource)}, so ${titleOfFirst(pools)} can evict enough of them at once to lose quorum.`,
         help: 'Add a PodDisruptionBudget with maxUnavailable: 1, unless one exists elsewhere.',
         related: linksTo(pools, 'consolidates nodes that hold pods.'),
-        fixes: () => addBudget(resource),
+        fixes: () => addBudget(workload),
       };
     },
   },
@@ -88,23 +87,19 @@ function isMember({ imageName, node }: Container): boolean {
   return QUORUM_IMAGES.includes(imageName) && !(imageName === 'vault' && words.includes('agent'));
 }
 
-function addBudget({ root, file, namespace, patchedBy }: Resource): Fix[] {
+function addBudget(workload: Workload): Fix[] {
+  const { root, file, namespace, patchedBy } = workload.resource;
   // Neither a patch nor a Terraform resource can hold a second object.
   if (patchedBy.length > 0 || isTerraformCode(file)) return [];
   const name = stringAt(root, 'metadata', 'name');
-  const { known, complete } = mapAt(root, 'spec', 'selector', 'matchLabels');
-  const labels = known.flatMap((entry) => {
-    const value = stringAt(entry.value);
-    return value === undefined ? [] : [[entry.name, value] as const];
-  });
-  const isSelectorKnown = complete && labels.length > 0 && labels.length === known.length;
+  const matchLabels = selectorLabelsOf(workload);
   const isNamespaceKnown = namespace !== undefined || isAbsent(root, 'metadata', 'namespace');
-  if (name === undefined || !isSelectorKnown || !isNamespaceKnown) return [];
+  if (name === undefined || !matchLabels || !isNamespaceKnown) return [];
   const budget = {
     apiVersion: 'policy/v1',
     kind: 'PodDisruptionBudget',
     metadata: { name, ...(namespace === undefined ? {} : { namespace }) },
-    spec: { maxUnavailable: 1, selector: { matchLabels: Object.fromEntries(labels) } },
+    spec: { maxUnavailable: 1, selector: { matchLabels } },
   };
   return [{ title: 'Add a PodDisruptionBudget', safe: false, changes: [addDocumentAfter(root, budget)] }];
 }

@@ -40,14 +40,15 @@ export const startupTaint: Rule = {
       const pool = poolOf(resource);
       const nodeSpec = mappingAt(pool?.nodeSpec);
       if (!pool || !nodeSpec) return;
-      for (const taint of pool.taints.known) {
+      const declared = new Set(pool.startupTaints.known.map(({ key }) => key));
+      for (const taint of pool.taints.known.filter(({ key }) => !declared.has(key))) {
         if (!taint.key?.endsWith('/agent-not-ready') || taint.effect === 'PreferNoSchedule') continue;
         yield {
           at: placeOf(get(taint.node, 'key') ?? taint.node),
           message: `Karpenter takes ${taint.key} under taints to be permanent, so ${titleOf(resource)} launches no node for pods that do not tolerate it.`,
           help: 'Move it to startupTaints, which pods need not tolerate.',
           fixes: () => [
-            { title: 'Move to startupTaints', safe: standsAlone(pool), changes: move(taint, pool, nodeSpec) },
+            { title: 'Move to startupTaints', safe: standsAlone(pool), changes: move(taint, nodeSpec) },
           ],
         };
       }
@@ -61,8 +62,7 @@ function standsAlone({ resource }: Pool): boolean {
   return resource.patchedBy.length === 0 && !resource.partial;
 }
 
-function move({ node, key }: Taint, pool: Pool, nodeSpec: Mapping): Change[] {
-  if (pool.startupTaints.known.some((other) => other.key === key)) return [removeItems([node])];
+function move({ node }: Taint, nodeSpec: Mapping): Change[] {
   const taints = entryOf(nodeSpec, 'taints');
   if (taints && itemsOf(taints.value).length === 1 && !entryOf(nodeSpec, 'startupTaints')) {
     return [renameKey(taints, 'startupTaints')];

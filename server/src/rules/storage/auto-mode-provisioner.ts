@@ -55,7 +55,7 @@ export const autoModeProvisioner: Rule = {
         fixes: () =>
           byNodes.has('other')
             ? []
-            : [{ title, safe: false, changes: [setValue(driverAt, AUTO_MODE_EBS_DRIVER)] }],
+            : [{ title, safe: false, manual: true, changes: [setValue(driverAt, AUTO_MODE_EBS_DRIVER)] }],
       };
     },
   },

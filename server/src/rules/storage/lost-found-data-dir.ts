@@ -67,6 +67,7 @@ export const lostFoundDataDir: Rule = {
             {
               title: 'Mount a subdirectory (for a new volume only)',
               safe: false,
+              manual: true,
               changes: [addEntries(mount, { subPath: 'data' }, 'mountPath')],
             },
           ],
@@ -93,7 +94,9 @@ function* mountsAtData(workload: Workload): Iterable<{ mount: Mapping; program: 
 }
 
 function severityOf(backing: Backing | undefined): Severity | undefined {
-  if (!backing?.storageClass && !backing?.volume) return 'info';
+  if (!backing?.storageClass && !backing?.volume) {
+    return (backing?.driverKind ?? 'block') === 'block' ? 'info' : undefined;
+  }
   const fsType = fsTypeOf(backing)?.toLowerCase();
   const isExt = fsType === '' || fsType === 'ext4' || fsType === 'ext3';
   return backing.driverKind === 'block' && isExt ? 'warning' : undefined;

@@ -1,17 +1,19 @@
-import { EBS_DRIVERS } from '../../facts/storage-drivers';
+import { driverKind, EBS_DRIVERS } from '../../facts/storage-drivers';
 import type { Fix } from '../../fix/change';
-import { removeItems, setValue } from '../../fix/yaml';
+import { removeItems, setPath, setValue } from '../../fix/yaml';
 import type { Cluster } from '../../model/cluster';
 import { listAt, stringsAt } from '../../model/listing';
 import { backingOf, type Backing } from '../../model/storage/backing';
 import { claimsOf, type Claim } from '../../model/storage/claim';
 import { spareVolumesOf } from '../../model/storage/persistent-volume';
 import { keepsOldPodInRollout } from '../../model/storage/rollout';
-import { parameterOf } from '../../model/storage/storage-class';
+import { parameterOf, storageClassesIn } from '../../model/storage/storage-class';
 import { usesOf } from '../../model/storage/usage';
 import type { Node } from '../../syntax/yaml/nodes';
-import { isAbsent, placeOf, stringAt } from '../../syntax/yaml/read';
+import { isAbsent, mappingAt, placeOf, stringAt } from '../../syntax/yaml/read';
+import { isTemplated } from '../../syntax/yaml/scalar-types';
 import type { Rule } from '../rule';
+import { keepOnOneNode } from '../shared/one-node';
 import { linksTo, titleOf } from '../shared/objects';
 import { recreateOnRollout } from '../shared/recreate';
 import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/storage-examples';
@@ -51,15 +53,15 @@ export const rwxOnBlock: Rule = {
           message: messageOf(backing, stringAt(first) ?? ''),
           help: 'Use ReadWriteOnce if one node at a time is enough, or else a class for a shared filesystem, such as EFS.',
           related: linksTo([backing.storageClass?.resource], 'makes disks.'),
-          fixes: () => useOneNode(claim, first, refused, cluster),
+          fixes: () => [...useOneNode(claim, first, refused, cluster), ...useFileClass(claim, cluster)],
         };
       }
     },
   },
 };
 
-function isEbs({ driver }: Backing): boolean {
-  return driver !== undefined && EBS_DRIVERS.includes(driver);
+function isEbs({ storageClass, driver }: Backing): boolean {
+  return !!storageClass && driver !== undefined && EBS_DRIVERS.includes(driver);
 }
 
 function volumeModeOf({ node }: Claim): string | undefined {
@@ -96,18 +98,38 @@ function messageOf({ claim, storageClass, driver = '' }: Backing, mode: string):
   return `${titleOf(storageClass.resource)} uses ${driver}, which ${limit}, so ${title} stays Pending.`;
 }
 
-/** Not offered if several pods share the claim, since they would then wait for each other. */
 function useOneNode(claim: Claim, first: Node, refused: readonly Node[], cluster: Cluster): Fix[] {
-  const uses = claim.source === 'object' ? usesOf(claim.owner, cluster) : [];
-  const [user, ...others] = new Set(uses.map(({ workload }) => workload));
-  if (user && (others.length > 0 || user.replicas !== 1 || user.resource.kind === 'DaemonSet')) return [];
   const isListed = claim.accessModes.known.includes('ReadWriteOnce');
   const dropped = isListed ? refused : refused.slice(1);
   const changes = [
     ...(isListed ? [] : [setValue(first, 'ReadWriteOnce')]),
     ...(dropped.length > 0 ? [removeItems(dropped)] : []),
   ];
+  const uses = claim.source === 'object' ? usesOf(claim.owner, cluster) : [];
+  const users = [...new Set(uses.map(({ workload }) => workload))];
+  if (
+    users.length > 1 ||
+    users.some(({ replicas, resource }) => replicas !== 1 || resource.kind === 'DaemonSet')
+  ) {
+    const together = keepOnOneNode(users);
+    const title = 'Use ReadWriteOnce (all its pods must then share one node)';
+    return together ? [{ title, safe: false, manual: true, changes: [...changes, ...together] }] : [];
+  }
+  const [user] = users;
   if (!user || !keepsOldPodInRollout(user)) return [{ title: 'Use ReadWriteOnce', safe: false, changes }];
   const title = `Use ReadWriteOnce, and the Recreate strategy in ${titleOf(user.resource)}`;
   return [{ title, safe: false, changes: [...changes, recreateOnRollout(user)] }];
+}
+
+function useFileClass(claim: Claim, cluster: Cluster): Fix[] {
+  const spec = mappingAt(claim.node, 'spec');
+  const name = storageClassesIn(cluster).find(
+    ({ driver, resource }) =>
+      driver !== undefined && driverKind(driver) === 'shared-filesystem' && resource.name !== claim.className,
+  )?.resource.name;
+  const isNamedByField = claim.className === stringAt(spec, 'storageClassName');
+  if (!spec || !name || isTemplated(name) || !isNamedByField || volumeModeOf(claim) !== 'Filesystem')
+    return [];
+  const changes = [setPath(spec, ['storageClassName'], name)];
+  return [{ title: `Use StorageClass ${name}, a shared filesystem`, safe: false, manual: true, changes }];
 }

@@ -19,8 +19,8 @@ export const selectedNodeAnnotation: Rule = {
       'Claims exported from a cluster keep the notes of its controllers. With `selected-node`, the scheduler ' +
       'accepts only that node until the claim binds: the pod stays Pending if the node is gone, and otherwise the ' +
       "volume lands in that node's zone. With `bind-completed` and no `volumeName`, the claim is Lost at once, " +
-      'which is an error. The rule is silent when the claim names its volume, and on `selected-node` with a ' +
-      'node-local provisioner, where it is a way to choose the node.',
+      'which is an error. The rule is silent when the claim names its volume, and with a ' +
+      'node-local provisioner, where people choose the node on purpose.',
     sources: [
       'https://github.com/kubernetes/kubernetes/issues/100485',
       'https://github.com/velero-io/velero/issues/9053',
@@ -31,8 +31,10 @@ export const selectedNodeAnnotation: Rule = {
   check: {
     *resource(resource, { cluster }) {
       for (const claim of claimsOf(resource)) {
-        if (namesVolume(claim.node) !== 'no') continue;
         const annotations = get(claim.node, 'metadata', 'annotations');
+        if (!annotations || namesVolume(claim.node) !== 'no') continue;
+        const backing = backingOf(claim, cluster);
+        if (backing?.driverKind === 'node-local') continue;
         const completed = entryOf(annotations, BIND_COMPLETED);
         if (completed && stringAt(completed.value) !== undefined) {
           yield {
@@ -45,8 +47,7 @@ export const selectedNodeAnnotation: Rule = {
         }
         const selected = entryOf(annotations, SELECTED_NODE);
         const node = stringAt(selected?.value);
-        const backing = node ? backingOf(claim, cluster) : undefined;
-        if (!selected || !node || backing?.preBound !== 'no' || backing.driverKind === 'node-local') continue;
+        if (!selected || !node || backing?.preBound !== 'no') continue;
         yield {
           at: placeOf(selected.key),
           message: `${titleOfClaim(claim)} is tied to the node ${node} until it binds, so its pod can stay Pending once that node is gone.`,

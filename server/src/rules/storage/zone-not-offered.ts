@@ -2,10 +2,10 @@ import { ZONE } from '../../facts/node-labels';
 import type { Fix } from '../../fix/change';
 import { addToList } from '../../fix/yaml';
 import type { Cluster } from '../../model/cluster';
-import { constraintOf } from '../../model/karpenter/constraints';
-import { dependsOnZone, narrowed, placementOf } from '../../model/karpenter/placement';
+import { dependsOnZone } from '../../model/karpenter/placement';
 import { poolsIn, type Pool } from '../../model/karpenter/pool';
-import { canLand, fits, isPinned, offeredBy } from '../../model/karpenter/scheduling';
+import { canLand, isPinned, offeredBy } from '../../model/karpenter/scheduling';
+import { allows } from '../../model/karpenter/value-set';
 import { asksForNodes, type Workload } from '../../model/karpenter/workload';
 import type { Resource } from '../../model/resource';
 import { persistentVolumeOf } from '../../model/storage/persistent-volume';
@@ -65,7 +65,7 @@ export const zoneNotOffered: Rule = {
         at: placeOf(zones.at),
         severity: pinned.length > 0 ? 'warning' : 'info',
         message: `${titleOf(resource)} is limited to ${zones.names.join(', ')}, where no pool in these files can launch a node for ${titleOfFirst(workloads)}, ${outcome}.`,
-        help: 'Let the workload and one of its pools use that zone, which needs a subnet there, or keep the volume in another.',
+        help: 'Add that zone to one of its pools, which needs a subnet there, or keep the volume in another.',
         related: [
           ...linksTo(workloads, 'mounts the volume.'),
           ...linksTo(
@@ -88,21 +88,18 @@ function usersOf(resource: Resource, cluster: Cluster): Workload[] {
 }
 
 function isStranded(workload: Workload, { names }: Zones, cluster: Cluster): boolean {
-  const inZones = narrowed(placementOf(workload), constraintOf(ZONE, 'In', { known: names, complete: true }));
-  let hasPool = false;
-  for (const pool of poolsIn(cluster)) {
-    const verdict = canLand(workload, pool);
-    if (verdict === 'no') continue;
-    if (fits(inZones, pool) !== 'no' || mixesNamesAndIds(pool, names)) return false;
-    hasPool ||= verdict === 'yes';
-  }
-  return hasPool;
+  const pools = poolsIn(cluster);
+  return (
+    !pools.some((pool) => mayOfferOneOf(names, pool) && canLand(workload, pool) !== 'no') &&
+    pools.some((pool) => canLand(workload, pool) === 'yes')
+  );
 }
 
-/** Which name an id such as `use1-az1` stands for differs between accounts. */
-function mixesNamesAndIds(pool: Pool, names: readonly string[]): boolean {
-  const all = [...names, ...(offeredBy(pool)(ZONE).possibly.only ?? [])];
-  return new Set(all.map((zone) => /-az\d+$/.test(zone))).size > 1;
+function mayOfferOneOf(names: readonly string[], pool: Pool): boolean {
+  const { possibly } = offeredBy(pool)(ZONE);
+  // Which name an id such as `use1-az1` stands for differs between accounts.
+  const areIds = [...names, ...(possibly.only ?? [])].map((zone) => /-az\d+$/.test(zone));
+  return new Set(areIds).size > 1 || names.some((name) => allows(possibly, name));
 }
 
 function addZone(pool: Pool, { names }: Zones, stranded: readonly Workload[]): Fix[] {
