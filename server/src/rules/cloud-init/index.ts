@@ -13,6 +13,8 @@ import { terraformUnescapedShell } from './terraform-unescaped-shell';
 import { jinjaSyntaxClash } from './jinja-syntax-clash';
 import { jinjaWithoutHeader } from './jinja-without-header';
 import { listCommandShellSyntax } from './list-command-shell-syntax';
+import { hetznerLegacyInterface } from './hetzner-legacy-interface';
+import { mimePartOverrides } from './mime-part-overrides';
 
 export const cloudInitRules: readonly Rule[] = [
   commandNotString,
@@ -29,4 +31,6 @@ export const cloudInitRules: readonly Rule[] = [
   jinjaSyntaxClash,
   jinjaWithoutHeader,
   listCommandShellSyntax,
+  hetznerLegacyInterface,
+  mimePartOverrides,
 ];
