@@ -142,6 +142,12 @@ describe('an explanation', () => {
     assert.equal(otherCauses[0].id, 'package-manager-exit-100');
   });
 
+  it('counts carriage returns as line ends only in a log without line feeds', () => {
+    const lineOf = (text: string) => explainLines(text).cause?.evidence[0].line;
+    assert.equal(lineOf(`one\rtwo\r${logOf('swap-enabled')}\r\n`), 3);
+    assert.equal(lineOf(`10%\r50%\r100%\n${logOf('swap-enabled')}`), 2);
+  });
+
   it('finds a message once, on its line, wherever it falls in a long log', () => {
     for (let filler = 6540; filler < 6560; filler++) {
       const text = `${'123456789\n'.repeat(filler)}${logOf('swap-enabled')}\n${'.'.repeat(5000)}`;

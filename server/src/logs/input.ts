@@ -23,7 +23,8 @@ export interface Omission {
 }
 
 /** The parts of a log that are read, and what to tell the reader about the rest. */
-export function passagesOf(log: Log): { passages: Passage[]; read: LogRead } {
+export function passagesOf(original: Log): { passages: Passage[]; read: LogRead } {
+  const log = withLineFeeds(original);
   const { name, text, firstLine = 1, omitted } = log;
   if (omitted) return aroundGap(log, omitted, omitted.at);
   if (text.length <= MAX_LOG_BYTES) {
@@ -37,6 +38,15 @@ export function passagesOf(log: Log): { passages: Passage[]; read: LogRead } {
     lines: countLineBreaks(text, at, resume),
   };
   return aroundGap(log, gap, resume);
+}
+
+/** Among line feeds, a lone carriage return redraws a progress bar. Without any, it is the line end. */
+function withLineFeeds(log: Log): Log {
+  const { text, omitted } = log;
+  if (!text.includes('\r') || text.trimEnd().includes('\n')) return log;
+  const converted = { ...log, text: text.replaceAll('\r', '\n') };
+  // The caller counted line feeds in the part that it left out.
+  return omitted ? { ...converted, omitted: { at: omitted.at, bytes: omitted.bytes } } : converted;
 }
 
 function aroundGap(log: Log, gap: Omission, resume: number): { passages: Passage[]; read: LogRead } {

@@ -208,6 +208,7 @@ export const CLOUD_INIT: readonly Signature[] = [
       { text: 'Ran <_#> modules with <_#> failures', unless: ['with 0 failures'] },
       'finish: modules-{final|config}: FAIL',
       'Failed to start {cloud-|Execute cl|Initial cl|Apply the s}',
+      'cloud-{final|config|init|init-local}.service{ loaded failed|: Failed with result}',
     ],
     explanation: 'This is the summary of a module that failed or warned.',
     leadsTo: [],

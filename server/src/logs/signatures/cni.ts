@@ -67,7 +67,7 @@ export const CNI: readonly Signature[] = [
       'Unable to update cni config',
       '/run/flannel/subnet.env: no such file',
     ],
-    clearedBy: [CONTAINER_STARTED, 'NodeReady'],
+    clearedBy: [CONTAINER_STARTED, 'NodeReady', 'node status as it just became ready'],
     explanation:
       'That is expected until a CNI is installed, and neither kubeadm nor Cluster API installs one.',
     leadsTo: ['pod-unschedulable', 'pod-sandbox-failed'],

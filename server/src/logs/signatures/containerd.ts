@@ -5,7 +5,8 @@ const NEEDS_THE_RUNTIME = [
   'container runtime is not running',
   'failed to create new CRI runtime service',
   'could not connect to the container runtime',
-  'failed to run Kubelet',
+  'failed to run Kubelet…dial unix',
+  'failed to run Kubelet: {validate|unable to determine|failed to create kubelet}',
 ];
 
 function deadSocket(name: string, unit: string): Message {

@@ -3,6 +3,8 @@ import { KUBEADM_SUCCEEDED, KUBELET_JOURNAL, NODE_CAME_UP } from './shared';
 
 const DISCOVERY_SUCCEEDED = [...NODE_CAME_UP, 'Cluster info signature and contents are valid'];
 const CLUSTER_INFO_REQUEST = 'Failed to request {the |}cluster{-| }info';
+/** Only a node that has read cluster-info can say these. */
+const NOT_SIGNED = ['could not find a JWS', 'does not yet contain a JWS', 'is invalid for this cluster'];
 const NO_ANSWER =
   '{i/o timeout|no route to host|Client.Timeout exceeded|network is unreachable|connection timed out}';
 
@@ -41,8 +43,10 @@ export const KUBEADM: readonly Signature[] = [
         yieldsTo: ['join-ca-hash-mismatch'],
       },
       {
+        // kubeadm announces this wait before its first request, whatever becomes of that.
         text: 'ConfigMap to receive a JWS signature',
         strength: 'likely',
+        unlessFound: [CLUSTER_INFO_REQUEST, '/configmaps/cluster-info?timeout=<_>": '],
         yieldsTo: ['join-ca-hash-mismatch'],
       },
     ],
@@ -88,13 +92,13 @@ export const KUBEADM: readonly Signature[] = [
       `/configmaps/cluster-info…${NO_ANSWER}`,
       {
         text: `${CLUSTER_INFO_REQUEST}…context deadline exceeded`,
-        unless: ['connection refused'],
-        yieldsTo: ['join-token-invalid'],
+        // The last request is cut short when kubeadm gives up, whatever the earlier ones met.
+        unlessFound: [...NOT_SIGNED, `${CLUSTER_INFO_REQUEST}…connection refused`],
       },
       { text: '/configmaps/cluster-info…context deadline exceeded', unless: ['connection refused'] },
       { text: 'https://<host>:<port#>/api/v1/namespaces/kube-public', strength: 'supporting' },
     ],
-    clearedBy: DISCOVERY_SUCCEEDED,
+    clearedBy: [...DISCOVERY_SUCCEEDED, ...NOT_SIGNED],
     outrankedBy: ['join-ca-hash-mismatch', 'dns-resolution-failed'],
     explanation:
       'Requests to {`<host>:<port>`|the control-plane endpoint} got no answer at all. A firewall, a load balancer without healthy targets, a proxy or a wrong address is in the way.',

@@ -65,7 +65,7 @@ export const KUBELET: readonly Signature[] = [
     title: 'The kubelet rejects one of its arguments',
     messages: [
       'failed to parse kubelet f{lag: unknown flag: --<flag>|}',
-      'failed to validate kubelet f{lags|}',
+      { text: 'failed to validate kubelet f{lags|}', strength: 'likely' },
       {
         text: 'labels specified with --node-labels{: [<label>|}',
         values: { flag: 'node-labels' },
@@ -116,6 +116,12 @@ export const KUBELET: readonly Signature[] = [
       `${NODE_SERVICE}: Scheduled restart job`,
       `${NODE_SERVICE} holdoff time over`,
       `${NODE_SERVICE} entered failed state`,
+      `${NODE_SERVICE} loaded {failed|activating auto-restart}`,
+      {
+        text: 'Main PID: <_#> (code=exited, status=',
+        needs: ['ExecStart=<_>/{kubelet|k3s|rke2} '],
+        unless: ['status=0/'],
+      },
     ],
     clearedBy: NODE_CAME_UP,
     explanation:

@@ -17,7 +17,7 @@ export const BRING_UP_CONTEXT: readonly Template[] = [
 ];
 
 /** cloud-init's `finished at` is not among them: it is printed after failures too. */
-export const SUCCESSES: readonly Template[] = [
+export const SUCCESSES: readonly (Template | Message)[] = [
   ...NODE_CAME_UP,
   ...VOLUME_PROVISIONED,
   CONTAINER_STARTED,

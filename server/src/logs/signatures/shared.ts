@@ -44,14 +44,22 @@ export const NODE_CAME_UP: readonly Template[] = [
   ...KUBEADM_SUCCEEDED,
 ];
 export const POD_SCHEDULED: Template = 'Successfully assigned {<namespace>/|}<pod> to ';
-export const CONTAINER_STARTED: Template = 'Started container';
+/** systemd announces the container runtime itself in nearly the same words. */
+export const CONTAINER_STARTED: Message = {
+  text: '{Started container|kubelet Container started|Started pod/<pod> Container started}',
+  unless: ['Started {containerd|Container Runtime}'],
+};
 export const VOLUME_PROVISIONED: readonly Template[] = [
   'ProvisioningSucceeded',
   'Successfully provisioned volume',
 ];
 export const MACHINE_LAUNCHED: Template = 'launched {nodeclaim|machine|new instance|instance}';
 
-export const REAL_DATASOURCE: Message = { text: 'Datasource DataSource', unless: ['DataSourceNone'] };
+/** cloud-init calls a datasource "not updated" when it has just failed to read it. */
+export const REAL_DATASOURCE: Message = {
+  text: 'Datasource DataSource',
+  unless: ['DataSourceNone', 'not updated for events'],
+};
 export const NO_MODULE_FAILED: Template = 'modules with 0 failures';
 
 export const PACKAGE_CAUSES = [

@@ -103,7 +103,7 @@ export const SHELL: readonly Signature[] = [
       exited127('Exit code: 127'),
       exited127('Failed running <script> [127]'),
     ],
-    outrankedBy: [...INSTALL_CAUSES, 'runtime-not-installed'],
+    outrankedBy: [...INSTALL_CAUSES, 'runtime-not-installed', 'script-bad-shebang'],
     explanation:
       '{Line <line> of `<script>`|A boot script} calls {`<command>`, which|a program that} the image lacks or which is not on the `PATH` at boot.',
     leadsTo: ['scripts-user-failed'],
