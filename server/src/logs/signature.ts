@@ -66,7 +66,7 @@ export interface CauseSignature extends SignatureBase {
   /** Causes that come first when both are found, besides those that lead to this one. */
   readonly outrankedBy?: readonly string[];
   /** Every cause of a lower weakness comes first. Most have none. */
-  readonly weakness?: 1 | 2;
+  readonly weakness?: 1 | 2 | 3;
   /** Normal for a moment, a fault when it goes on: it is timed, and certain only when it recurs. */
   readonly mustPersist?: boolean;
   /** Every new node shows it. While its events are younger than this, it is no fault yet. */

@@ -36,7 +36,7 @@ export const CLOUD_INIT: readonly Signature[] = [
     remedies: [
       'Mend that line. Look for `write_files` content that is indented too little, or a `runcmd` item that holds `: ` and has no quotes.',
     ],
-    rules: ['cloud-init/command-not-string'],
+    rules: ['yaml/syntax', 'cloud-init/command-not-string'],
   },
   {
     id: 'user-data-not-recognised',
@@ -111,7 +111,7 @@ export const CLOUD_INIT: readonly Signature[] = [
     leadsTo: ['cloud-init-status-error'],
     checks: [VALIDATE],
     remedies: ['Correct or move {`<key>`|the key that the validator marks}.'],
-    rules: ['cloud-init/ignored-key', 'cloud-init/decimal-permissions'],
+    rules: ['cloud-init/ignored-key', 'cloud-init/decimal-permissions', 'schema/wrong-type'],
   },
   {
     id: 'metadata-service-unreachable',

@@ -35,7 +35,6 @@ export const FATAL_ERRORS: readonly (Template | Message)[] = [
   'level=fatal',
   'Traceback (most recent call last)',
   'E: {Sub-process|Failed to fetch|Unable to|Could not}',
-  'Do you want to continue? [Y/n] Abort',
   '<_>: <_#>: Syntax error',
   '<_>: {line |}<_#>: <_>: {Permission denied|parameter not set|unbound variable}',
   'CrashLoopBackOff',

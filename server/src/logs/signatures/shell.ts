@@ -139,7 +139,7 @@ export const SHELL: readonly Signature[] = [
     messages: [
       failedDownload("Temporary failure resolving{ '<host>|}"),
       failedDownload("Could not resolve ''<host>"),
-      failedDownload('Could not resolve host{: <host>|}'),
+      failedDownload('Could not resolve host{: mirrorlist.centos.org|: <host>|}'),
       failedLookup('{ on <_*>:53|}: {no such host|server misbehaving|Temporary failure in name resolution}'),
       failedLookup(' on <_*>:53: read udp '),
     ],
