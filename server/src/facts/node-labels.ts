@@ -8,7 +8,7 @@ const ARCH = 'kubernetes.io/arch';
 export const OS = 'kubernetes.io/os';
 export const HOSTNAME = 'kubernetes.io/hostname';
 export const INSTANCE_TYPE = 'node.kubernetes.io/instance-type';
-const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
+export const CAPACITY_TYPE = 'karpenter.sh/capacity-type';
 export const NODE_POOL = 'karpenter.sh/nodepool';
 export const PROVISIONER_NAME = 'karpenter.sh/provisioner-name';
 export const ZONE_ID = 'topology.k8s.aws/zone-id';
@@ -115,3 +115,19 @@ export const DO_NOT_DISRUPT = 'karpenter.sh/do-not-disrupt';
 export const DO_NOT_EVICT = 'karpenter.sh/do-not-evict';
 /** On nodes, until v1beta1. */
 export const DO_NOT_CONSOLIDATE = 'karpenter.sh/do-not-consolidate';
+
+/** The list grows, so a key that is not here may well be right. */
+export const AWS_INSTANCE_LABELS: readonly string[] = [
+  ...['category', 'family', 'generation', 'size', 'memory', 'hypervisor', 'local-nvme', 'tenancy'],
+  ...['cpu', 'cpu-manufacturer', 'cpu-sustained-clock-speed-mhz', 'capability-flex'],
+  ...['ebs-bandwidth', 'network-bandwidth', 'encryption-in-transit-supported'],
+  ...['gpu-name', 'gpu-manufacturer', 'gpu-count', 'gpu-memory'],
+  ...['accelerator-name', 'accelerator-manufacturer', 'accelerator-count'],
+].map((trait) => AWS_INSTANCE + trait);
+
+/** The parts of Kubernetes' own domains that a pool may use. */
+export const OPEN_LABEL_DOMAINS: readonly string[] = [
+  'node.kubernetes.io',
+  'node-restriction.kubernetes.io',
+  'kops.k8s.io',
+];

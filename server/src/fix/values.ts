@@ -13,6 +13,8 @@ export class Verbatim {
   constructor(
     readonly inline: string,
     readonly lines: readonly string[] = [],
+    /** Comment lines that go above its key. */
+    readonly comments: readonly string[] = [],
   ) {}
 }
 
@@ -40,7 +42,7 @@ export function itemAsWritten(item: Node): Verbatim {
   return new Verbatim(first, dedent(lines, columnAt(source, start) - '- '.length));
 }
 
-function dedent(lines: readonly string[], columns: number): string[] {
+export function dedent(lines: readonly string[], columns: number): string[] {
   return lines.map((line) => line.slice(Math.min(columns, indentOf(line))));
 }
 
@@ -50,8 +52,10 @@ export function isList(value: Value): value is readonly Value[] {
 
 /** Nothing if the value cannot stand on one line inside brackets. */
 export function flowText(value: Value): string | undefined {
-  if (value instanceof Verbatim)
-    return value.lines.length > 0 || /(?:^|\s)#/.test(value.inline) ? undefined : value.inline;
+  if (value instanceof Verbatim) {
+    const needsLines = value.lines.length + value.comments.length > 0 || /(?:^|\s)#/.test(value.inline);
+    return needsLines ? undefined : value.inline;
+  }
   if (typeof value !== 'object') return typeof value === 'string' ? stringScalar(value, true) : String(value);
   const members = isList(value)
     ? value.map(flowText)
@@ -93,8 +97,8 @@ export function blockValue(value: Value, document: Text): Verbatim {
 }
 
 export function entryLines(key: string, value: Value, document: Text): string[] {
-  const { inline: first, lines } = blockValue(value, document);
-  return [`${stringScalar(key, false)}:${first && ` ${first}`}`, ...lines];
+  const { inline: first, lines, comments } = blockValue(value, document);
+  return [...comments, `${stringScalar(key, false)}:${first && ` ${first}`}`, ...lines];
 }
 
 export function itemLines(value: Value, document: Text): string[] {

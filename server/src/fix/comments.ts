@@ -1,0 +1,62 @@
+/** Entries together with the comments that belong to them, so that both can move. */
+import type { Entry, Extent } from '../syntax/yaml/nodes';
+import { columnAt, indentOf, lineEnd, lineStart } from '../text/lines';
+import type { Text } from '../text/text';
+import { extentOf } from './members';
+import { blockValue, dedent, valueAsWritten, Verbatim, type Value } from './values';
+
+/** The whole lines of an entry in a block: from the comments above it to those that are indented below it. */
+export function linesOf({ key, value }: Entry): Extent {
+  const source = key.source.value;
+  const column = columnAt(source, key.start);
+  let start = lineStart(source, key.start);
+  while (start > 0) {
+    const above = source.slice(lineStart(source, start - 1), start - 1);
+    if (!/^ *(?:#|$)/.test(above) || (above.trim() !== '' && indentOf(above) > column)) break;
+    start -= above.length + 1;
+  }
+  let end = lineEnd(source, extentOf(value).end);
+  while (end < source.length) {
+    const below = source.slice(end + 1, lineEnd(source, end + 1));
+    if (!/^ *#/.test(below) || indentOf(below) <= column) break;
+    end += below.length + 1;
+  }
+  return { start, end };
+}
+
+export function valueWithComments(entry: Entry): Verbatim {
+  const { key, value } = entry;
+  const written = valueAsWritten(entry);
+  if (key.parent?.flow) return written;
+  const source = key.source.value;
+  const { start, end } = linesOf(entry);
+  const above = source.slice(start, key.start).split('\n');
+  const below = source
+    .slice(lineEnd(source, extentOf(value).end), end)
+    .split('\n')
+    .slice(1);
+  return new Verbatim(
+    written.inline,
+    [...written.lines, ...dedent(below, columnAt(source, key.start))],
+    above.map((line) => line.trim()).filter((line) => line !== ''),
+  );
+}
+
+/** A value that takes the place of an entry's, with all of that entry's comments. */
+export function withCommentsOf(entry: Entry, value: Value): Verbatim {
+  const old = valueWithComments(entry);
+  const { inline, lines, comments } = blockValue(value, entry.key.source);
+  const commentIn = (line: string): string[] =>
+    /(?<=^|\s)#[^"']*$|(?<=^\s*|["'\w\]}]\s+)#.*/.exec(line)?.slice(0, 1) ?? [];
+  return new Verbatim([inline, ...commentIn(old.inline)].join(' ').trim(), lines, [
+    ...old.comments,
+    ...old.lines.flatMap(commentIn),
+    ...comments,
+  ]);
+}
+
+/** Puts comment lines above the value's key. */
+export function withNote(value: Value, document: Text, ...note: readonly string[]): Verbatim {
+  const { inline, lines, comments } = blockValue(value, document);
+  return new Verbatim(inline, lines, [...comments, ...note.map((line) => `# ${line}`.trimEnd())]);
+}

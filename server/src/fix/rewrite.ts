@@ -1,0 +1,131 @@
+import type { Entry, Mapping, Node } from '../syntax/yaml/nodes';
+import { entryOf, isNull } from '../syntax/yaml/read';
+import { hasHole, isHole, reveal } from '../text/holes';
+import { columnAt } from '../text/lines';
+import { replaceText, type Change } from './change';
+import { linesOf, valueWithComments } from './comments';
+import { removeMembers } from './members';
+import { entryLines, indent, type Value, type Verbatim } from './values';
+import { addEntries, setValue } from './yaml';
+
+type Additions = Map<string, Value | Additions>;
+
+/** Collects many removals and additions below one mapping, and makes edits of them that do not overlap. */
+export class Rewrite {
+  private readonly removed = new Set<Node>();
+  private readonly additions: Additions = new Map();
+  private isRefused = false;
+
+  constructor(private readonly root: Mapping) {}
+
+  /** Removes an entry with its comments, and returns both to be set elsewhere. */
+  take(entry: Entry): Verbatim {
+    if (!isMovable(entry, this.root)) this.refuse();
+    this.removed.add(entry.key);
+    return valueWithComments(entry);
+  }
+
+  /** `path` has dots between its keys; `key` is a last one that may hold dots itself. */
+  set(path: string, value: Value, key?: string): void {
+    const keys = [...path.split('.'), ...(key === undefined ? [] : [key])];
+    let holder = this.additions;
+    for (const name of keys.slice(0, -1)) {
+      const inner = holder.get(name) ?? new Map<string, Value | Additions>();
+      if (!(inner instanceof Map)) return this.refuse();
+      holder.set(name, inner);
+      holder = inner;
+    }
+    holder.set(keys.at(-1) ?? path, value);
+  }
+
+  /** Drops the fix that this is part of. */
+  refuse(): void {
+    this.isRefused = true;
+  }
+
+  changes(): Change[] {
+    return this.isRefused ? [undefined] : this.changesIn(this.root, this.additions);
+  }
+
+  private changesIn(mapping: Mapping, additions: Additions): Change[] {
+    const gone = mapping.entries.filter((entry) => this.isGone(entry, additions.get(entry.name)));
+    const kept = mapping.entries.filter((entry) => !gone.includes(entry));
+    const fresh = new Map([...additions].filter(([name]) => !kept.some((entry) => entry.name === name)));
+    const changes = [
+      ...kept.flatMap(({ name, value }) => this.changesOf(value, additions.get(name))),
+      ...exchange(mapping, gone, valuesOf(fresh)),
+      ...(gone.length + fresh.size > 0 ? claim(mapping, gone) : []),
+    ];
+    // An edit behind an alias would also change the anchored node.
+    return mapping.alias && changes.length > 0 ? [undefined] : changes;
+  }
+
+  private changesOf(node: Node, addition: Value | Additions = new Map()): Change[] {
+    if (!(addition instanceof Map)) return [setValue(node, addition)];
+    if (node.kind === 'mapping' && node.entries.length > 0) return this.changesIn(node, addition);
+    if (addition.size === 0) return [];
+    return [node.kind === 'mapping' || isNull(node) ? setValue(node, valuesOf(addition)) : undefined];
+  }
+
+  /** A mapping goes with its last entry. */
+  private isGone({ key, value }: Entry, addition?: Value | Additions): boolean {
+    if (this.removed.has(key)) return true;
+    if (addition !== undefined || value.kind !== 'mapping' || value.entries.length === 0) return false;
+    return value.entries.every((entry) => this.isGone(entry));
+  }
+}
+
+function valuesOf(additions: Additions): Record<string, Value> {
+  return Object.fromEntries(
+    [...additions].map(([key, value]) => [key, value instanceof Map ? valuesOf(value) : value]),
+  );
+}
+
+/**
+ * Writes the first key over itself. Two fixes that reshape one mapping then overlap, so the second waits for the
+ * next pass and does not add the same parent again.
+ */
+function claim({ written: [first] }: Mapping, gone: readonly Entry[]): Change[] {
+  if (!first || hasHole(first.name) || gone.some(({ key }) => key === first.key)) return [];
+  const { source, start, end } = first.key;
+  return [replaceText(source, source.value.slice(start, end), start, end)];
+}
+
+/** The new entries stand where the first removed one stood. */
+function exchange(mapping: Mapping, gone: readonly Entry[], fresh: Record<string, Value>): Change[] {
+  const { source, written, flow } = mapping;
+  const added = Object.keys(fresh).length > 0 ? [addEntries(mapping, fresh)] : [];
+  if (gone.length === 0) return added;
+  if (flow && gone.length === written.length) return [setValue(mapping, fresh)];
+  if (flow) {
+    const indices = gone.map(({ key }) => written.findIndex((entry) => entry.key === key));
+    return [removeMembers(mapping, indices), ...added];
+  }
+  const lines = Object.entries(fresh).flatMap(([key, value]) => entryLines(key, value, source));
+  return gone.map((entry, index) => {
+    const { start, end } = linesOf(entry);
+    const inserted = index === 0 ? indent(lines, columnAt(source.value, entry.key.start)) : [];
+    return replaceText(entry.key.source, inserted.map((line) => `\n${line}`).join(''), start - 1, end);
+  });
+}
+
+/** Whether the entry means the same at another depth, or in another document, of the template branch of `root`. */
+export function isMovable({ key, name, value }: Entry, root: Mapping): boolean {
+  const { source } = key;
+  const branch = root.source.branch(root.start);
+  const isWritten =
+    key.parent?.kind === 'mapping' && entryOf(key.parent, name)?.key === key && source === root.source;
+  const isConditional = [source.branch(key.start), source.branch(value.end, 'previous')].some(
+    (own) => own !== branch,
+  );
+  const text = source.value.slice(key.start, value.end);
+  const setsItsColumn = hasHole(text) && /\bn?indent\b/.test(reveal(text));
+  return isWritten && !isHole(name) && !isConditional && !setsItsColumn && standsAlone(value);
+}
+
+/** It has no anchor, alias or template line that stands for entries. */
+function standsAlone(node: Node): boolean {
+  if (node.alias || node.propertiesStart !== undefined) return false;
+  if (node.kind === 'mapping') return !node.open && node.written.every(({ value }) => standsAlone(value));
+  return node.kind === 'scalar' || node.written.every(standsAlone);
+}

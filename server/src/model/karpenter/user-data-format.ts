@@ -1,0 +1,41 @@
+import { isMime } from '../../syntax/mime';
+import { tomlKeys } from '../../syntax/toml';
+import { parseYaml } from '../../syntax/yaml/parse';
+import { entriesOf, get, stringAt } from '../../syntax/yaml/read';
+import { isTemplated } from '../../syntax/yaml/scalar-types';
+import { reveal } from '../../text/holes';
+import type { Text } from '../../text/text';
+
+/** `text` is none of the others, and `unknown` is empty or up to a template. */
+export type UserDataFormat =
+  'mime' | 'script' | 'cloud-config' | 'node-config' | 'yaml' | 'toml' | 'text' | 'unknown';
+
+export function formatOf(userData: Text): UserDataFormat {
+  const content = userData.value.trim();
+  const lines = content.split('\n').map((line) => line.trim());
+  const firstStatement = lines.find((line) => line !== '' && !line.startsWith('#'));
+  if (firstStatement === undefined || /^(?:[$%]\{|\{[{%]|<<)/.test(reveal(firstStatement))) {
+    return content.startsWith('#!') && firstStatement ? 'script' : 'unknown';
+  }
+  if (isMime(content)) return 'mime';
+  // A header such as `#!/bin/bash` is a comment to TOML.
+  if (tomlKeys(content)) return 'toml';
+  if (content.startsWith('#!')) return 'script';
+  if (/^#cloud-config\s*$/m.test(content.slice(0, content.indexOf(firstStatement)))) return 'cloud-config';
+  if (/^(?:\[\[?\s*settings\b|settings\.)/.test(firstStatement) && isTemplated(content)) return 'toml';
+  return yamlFormatOf(userData) ?? (isTemplated(content) ? 'unknown' : 'text');
+}
+
+function yamlFormatOf(userData: Text): UserDataFormat | undefined {
+  const documents = parseYaml(userData).filter(({ root }) => entriesOf(root).length > 0);
+  if (documents.some(({ root }) => stringAt(root, 'kind') === 'NodeConfig')) return 'node-config';
+  const [first] = documents;
+  if (!first || first.error || first.root?.kind !== 'mapping') return undefined;
+  const mayBeNodeConfig = first.root.open || (get(first.root, 'kind') && !stringAt(first.root, 'kind'));
+  return mayBeNodeConfig ? 'unknown' : 'yaml';
+}
+
+/** TOML in Bottlerocket's own terms: shell assignments can be TOML too. */
+export function isBottlerocketSettings(userData: Text): boolean {
+  return formatOf(userData) === 'toml' && /^\s*(?:\[\[?\s*settings\b|settings\.)/m.test(userData.value);
+}
