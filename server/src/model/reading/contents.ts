@@ -11,7 +11,13 @@ import { emptyContents, type Contents } from '../file';
 import { resourceOf, type Resource } from '../resource';
 import type { UserDataHost } from '../user-data';
 import { addDocument } from './documents';
-import { hasCloudConfigKeys, hasKubeadmSpecKeys, isOwnResource, isUserDataKey } from './recognition';
+import {
+  hasCloudConfigKeys,
+  hasKubeadmSpecKeys,
+  isOwnResource,
+  isShellScriptName,
+  isUserDataKey,
+} from './recognition';
 import { declaresUserData, decode, headerFormat, readUserData } from './user-data';
 
 const DEEPEST_NESTING = 4;
@@ -35,7 +41,8 @@ function readSection(text: Text, host: UserDataHost, contents: Contents): void {
   const format = headerFormat(text.value);
   if (declaresUserData(text.value) || (format === 'script' && host.named))
     return addUserData(text, host, contents, 0);
-  if (format !== undefined) return;
+  // A script with no `#!` line is no YAML either, though its heredocs may hold some.
+  if (format !== undefined || (host.kind === 'file' && !host.named && isShellScriptName(text.file))) return;
   const documents = parseYaml(text);
   const root = documents[0]?.root;
   if (!get(root, 'kind') && hasCloudConfigKeys(root, host.named)) addUserData(text, host, contents, 0);

@@ -79,6 +79,11 @@ export function isTerraformCode(path: string): boolean {
   return /\.(?:tf|tofu|tfvars)$/i.test(path);
 }
 
+/** Also as a template: `setup.sh.tpl`. */
+export function isShellScriptName(path: string): boolean {
+  return /\.(?:ba|z)?sh(?:\.\w+)?$/i.test(path);
+}
+
 export function isUserDataName(path: string): boolean {
   return /user[-_]?data|cloud[-_]?(?:init|config)/i.test(posix.basename(path));
 }
