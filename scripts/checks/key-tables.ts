@@ -2,12 +2,13 @@
 // place at a time. Nearly all changes that the schema rejects must be found, and nothing it accepts may be an error.
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
-import type { ValidateFunction } from 'ajv';
+import Ajv, { type ValidateFunction } from 'ajv';
 import { isMap, isScalar, isSeq, parseDocument } from 'yaml';
 import { lintFiles } from '../../test/support/memory';
-import { CLOUD_CONFIG, loadValidators } from '../lib/upstream-schemas';
+import { compileCrds } from '../lib/crd';
 
 const UPSTREAM = join(__dirname, '../../../shared/upstream');
+const CLOUD_CONFIG = 'cloud-config';
 const LEAST_FOUND = 0.95;
 /** Many files repeat the same few keys. */
 const TRIES_PER_CHANGE = 5;
@@ -34,6 +35,14 @@ const read = (text: string) => parseDocument(text, { version: '1.1', logLevel: '
 function accepts({ validate }: Sample, text: string) {
   const document = read(text);
   return document.errors.length === 0 ? validate(document.toJS()) : undefined;
+}
+
+/** By `CLOUD_CONFIG`, or by `apiVersion kind`. */
+function loadValidators(folder: string) {
+  const crds = readdirSync(folder).filter((name) => name.endsWith('.yaml'));
+  const ajv = new Ajv({ strict: false, validateFormats: false, validateSchema: false, unicodeRegExp: false });
+  const cloudConfig = ajv.compile(JSON.parse(readFileSync(join(folder, 'cloud-config.json'), 'utf8')));
+  return compileCrds(crds.map((name) => join(folder, name))).set(CLOUD_CONFIG, cloudConfig);
 }
 
 function* samples(validators: Map<string, ValidateFunction>): Iterable<Sample> {

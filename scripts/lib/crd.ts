@@ -21,7 +21,8 @@ export interface KubernetesObject {
 /** What is wrong with an object, a line each. Nothing at all if none of the CRDs describes it. */
 export type CrdValidator = (object: KubernetesObject) => string[] | undefined;
 
-export function crdValidator(crdFiles: readonly string[]): CrdValidator {
+/** The validator of each version, by `apiVersion kind`. */
+export function compileCrds(crdFiles: readonly string[]): Map<string, ValidateFunction> {
   const ajv = new Ajv({ allErrors: true, strict: false, validateFormats: false, unicodeRegExp: false });
   const validators = new Map<string, ValidateFunction>();
   for (const file of crdFiles) {
@@ -30,6 +31,11 @@ export function crdValidator(crdFiles: readonly string[]): CrdValidator {
       validators.set(`${spec.group}/${name} ${spec.names.kind}`, ajv.compile(closed(schema.openAPIV3Schema)));
     }
   }
+  return validators;
+}
+
+export function crdValidator(crdFiles: readonly string[]): CrdValidator {
+  const validators = compileCrds(crdFiles);
   return (object) => {
     const validate = validators.get(`${object.apiVersion} ${object.kind}`);
     if (!validate) return undefined;
