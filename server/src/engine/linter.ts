@@ -89,7 +89,7 @@ export class Linter {
     if (kinds.length === 0) return undefined;
     forgetBriefResults();
     const plans = this.plans(path);
-    const results = runRules(file, plans, catalog, (name, at) => this.declared(name, at));
+    const results = runRules(file, plans, catalog, (name, at, only) => this.declared(name, at, only));
     const settings = this.configuration.settingsOf(path);
     const skipped = [...new Set(file.skipped)];
 
@@ -115,9 +115,10 @@ export class Linter {
     );
   }
 
-  private declared(name: Declarable, at: Text): string | undefined {
+  private declared(name: Declarable, at: Text, only?: 'comment'): string | undefined {
     const { file: path, start } = at.span();
     const file = this.workspace.file(path);
-    return (file && declaredIn(file, name, start)) ?? this.configuration.settingsOf(path)[name];
+    const comment = file && declaredIn(file, name, start);
+    return only ? comment : (comment ?? this.configuration.settingsOf(path)[name]);
   }
 }

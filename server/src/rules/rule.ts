@@ -33,7 +33,7 @@ export interface Context {
   /** The objects that the subject can meet. */
   readonly cluster: Cluster;
   /** What a `# bringup:` comment in the document around `at` says, or else the configuration. */
-  declared(name: Declarable, at: Text): string | undefined;
+  declared(name: Declarable, at: Text, only?: 'comment'): string | undefined;
 }
 
 export interface CloudConfig {

@@ -15,3 +15,21 @@ export const KUBEADM_APIS: ReadonlyMap<string, KubeadmApiLife> = new Map([
   ['v1beta3', { addedIn: 22, deprecatedIn: 31, removedIn: 37 }],
   ['v1beta4', { addedIn: 31 }],
 ]);
+
+export interface DroppedField {
+  readonly path: readonly string[];
+  /** The default, which the next version also has without the field. */
+  readonly usual: RegExp;
+}
+
+/** By the version that drops or moves them. Source: the `doc.go` of each version of kubeadm's API. */
+export const DROPPED_FIELDS: Readonly<Record<'v1beta3' | 'v1beta4', readonly DroppedField[]>> = {
+  v1beta3: [
+    { path: ['useHyperKubeImage'], usual: /^false$/ },
+    { path: ['dns', 'type'], usual: /^(?:CoreDNS)?$/ },
+  ],
+  v1beta4: [
+    { path: ['apiServer', 'timeoutForControlPlane'], usual: /^4m(?:0s)?$/ },
+    { path: ['discovery', 'timeout'], usual: /^5m(?:0s)?$/ },
+  ],
+};

@@ -17,7 +17,7 @@ export interface KubernetesVersion {
 
 /** A rule's context. */
 interface Declarations {
-  declared(name: 'kubernetes', at: Text): string | undefined;
+  declared(name: 'kubernetes', at: Text, only?: 'comment'): string | undefined;
 }
 
 const VERSION = /^(?:\d+:|(?:ci\/|release\/)?(?:stable-|latest-)?)v?1\.(\d+)/;
@@ -30,15 +30,16 @@ export function minorOf(version: string | undefined): number | undefined {
   return minor === undefined ? undefined : Number(minor);
 }
 
-/** What the files say about the cluster, else about the programs they install, else what the user declared. */
+/** A comment outranks the files. The configuration spans clusters, so it only fills in where they say nothing. */
 export function kubernetesVersion(
   settings: KubeadmSettings,
   context: Declarations,
 ): KubernetesVersion | undefined {
-  const found = configuredVersion(settings) ?? installedVersion(settings);
-  if (found) return found;
-  const minor = minorOf(context.declared('kubernetes', settings.anchor));
-  return minor === undefined ? undefined : { minor, at: undefined };
+  const declared = (only?: 'comment'): KubernetesVersion | undefined => {
+    const minor = minorOf(context.declared('kubernetes', settings.anchor, only));
+    return minor === undefined ? undefined : { minor, at: undefined };
+  };
+  return declared('comment') ?? configuredVersion(settings) ?? installedVersion(settings) ?? declared();
 }
 
 /** The version of the kubeadm program, where the plan installs it. The cluster may be one minor older. */

@@ -14,7 +14,7 @@ import {
   settingTexts,
   type ConfigChange,
 } from './containerd';
-import { installOf, installsOf, mayInstallUnseen } from './installs';
+import { filesBroughtBy, installOf, installsOf, mayInstallUnseen } from './installs';
 import { changesInForce, setsSystemdCgroup } from './runtime';
 
 /** What decides containerd's configuration and leaves it on cgroupfs. */
@@ -99,7 +99,7 @@ export function isContainerd2(plan: BootPlan, cause: CgroupfsCause): boolean {
       software === 'containerd' &&
       (named
         ? named.name.startsWith('containerd') && /^[2-9]\./.test(named.version ?? '')
-        : step.command?.args.some(({ value }) => /containerd-[2-9]\./.test(value))),
+        : step.effects.flatMap(filesBroughtBy).some((name) => /containerd-[2-9]\./.test(name))),
   );
   return isNew || (cause.is === 'written' && configVersionOf(cause.content) >= 3);
 }

@@ -81,7 +81,7 @@ function softwareIn(effect: Effect): Software[] {
 }
 
 /** The names of the files that may be programs, or hold some. */
-function filesBroughtBy(effect: Effect): string[] {
+export function filesBroughtBy(effect: Effect): string[] {
   const programs = (paths: readonly string[]): string[] =>
     paths.map((path) => posix.basename(path)).filter((name) => !NO_PROGRAM.test(name));
   switch (effect.type) {

@@ -88,12 +88,13 @@ export const setsSystemdCgroup = memoizeBriefly((plan: BootPlan): boolean => {
     .effects('write')
     .some(({ effect }) => SYSTEMD_CGROUP_LINE.test(effect.content?.value ?? ''));
   return (
-    inFiles || plan.commands.some(({ command }) => command.name !== 'grep' && command.args.some(turnsItOn))
+    inFiles ||
+    plan.commands.some(({ command }) => command.name !== 'grep' && command.args.some(turnsOnSystemdCgroup))
   );
 });
 
 /** In `s/SystemdCgroup = false/SystemdCgroup = true/` it is the last value that counts. */
-function turnsItOn({ value }: Word): boolean {
+export function turnsOnSystemdCgroup({ value }: Word): boolean {
   const mention = value.lastIndexOf('SystemdCgroup');
   return mention >= 0 && !/^SystemdCgroup[\s\\]*=[\s\\]*false(?!.*true)/.test(value.slice(mention));
 }

@@ -8,7 +8,7 @@ import { get, nameAt, numberAt, placeOf } from '../../syntax/yaml/read';
 import { isDefined } from '../../text/collections';
 import type { Context, Finding, Rule } from '../rule';
 import { appendInstead } from '../shared/append-patch';
-import { lostFoundFixes } from '../shared/lost-found-fixes';
+import { lostFoundFixes, removeInPatch } from '../shared/lost-found-fixes';
 
 const example = (removal: string): string => `#cloud-config
 # bringup: image=prebuilt
@@ -93,11 +93,14 @@ function findingOf(
     severity: isCertain ? 'error' : 'warning',
     message: eraser ? `${problem} The patch ${eraserName} erases the command that removes it.` : problem,
     help: eraser
-      ? 'Make that patch append to preKubeadmCommands instead of replacing the list.'
+      ? 'Make that patch append to preKubeadmCommands, or repeat the removal in its list.'
       : `Run rm -rf ${path}/lost+found after the mount and before kubeadm, or keep etcd's data in a subdirectory.`,
     related: relatedTo(plan, found),
-    fixes: () =>
-      eraser && config ? appendInstead(eraser, config, context.cluster) : lostFoundFixes(plan, found),
+    fixes: () => {
+      if (!eraser || !config) return lostFoundFixes(plan, found);
+      const appends = appendInstead(eraser, config, context.cluster);
+      return appends.length > 0 ? appends : removeInPatch(eraser, found);
+    },
   };
 }
 

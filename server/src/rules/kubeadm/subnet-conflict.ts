@@ -1,3 +1,4 @@
+import { replaceText, type Fix } from '../../fix/change';
 import { planOfKubeadmConfig } from '../../model/boot/kubeadm-config-plan';
 import {
   clustersUsing,
@@ -5,16 +6,23 @@ import {
   isClusterApi,
   namesKubeadmControlPlane,
 } from '../../model/capi/clusters';
-import { contains } from '../../model/cidr';
+import { contains, parseCidr } from '../../model/cidr';
 import { networksOf, nodeMaskOf, type Networks, type Range } from '../../model/kubeadm/networks';
 import { settingsOfPlan, type KubeadmSettings } from '../../model/kubeadm/settings';
 import type { Resource } from '../../model/resource';
+import type { Text } from '../../text/text';
 import type { Finding, Rule } from '../rule';
 
 /** kubeadm's bounds, from `ValidateServiceSubnetSize`, `ValidateIPNetFromString` and `ValidatePodSubnetNodeMask`. */
 const WIDEST_SERVICE_PREFIX = 12;
 const FEWEST_SERVICE_ADDRESSES = 10;
 const MOST_NODE_BITS = 16;
+
+/** Widely used ranges, in order of choice. */
+const USUAL_RANGES = {
+  pods: ['10.244.0.0/16', '192.168.0.0/16', 'fd00:10:244::/56'],
+  services: ['10.96.0.0/12', '172.20.0.0/16'],
+};
 
 const example = (pods: string): string => `apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration
@@ -64,8 +72,33 @@ function* conflicts(settings: KubeadmSettings | undefined, object: Resource | un
     ...networks.pods.flatMap((range) => podSize(range, settings && nodeMaskOf(settings, range))),
   ];
   const lacksCluster = settings?.plan?.config !== undefined && !object;
-  yield* sizes;
-  yield* overlaps(networks, lacksCluster).filter(({ at }) => !sizes.some((size) => size.at === at));
+  const others = overlaps(networks, lacksCluster).filter(({ at }) => !sizes.some((size) => size.at === at));
+  for (const finding of [...sizes, ...others])
+    yield { ...finding, fixes: () => useUsualRange(finding.at, networks, settings) };
+}
+
+/** Only a person knows which addresses are free around the cluster, and a running cluster cannot change its ranges. */
+function useUsualRange(at: Text, networks: Networks, settings: KubeadmSettings | undefined): Fix[] {
+  const kind = networks.pods.some((range) => range.at === at) ? 'pods' : 'services';
+  const others = kind === 'pods' ? networks.services : networks.pods;
+  const bits = networks[kind].find((range) => range.at === at)?.bits;
+  const choice = USUAL_RANGES[kind].find((text) => {
+    const range = parseCidr(text);
+    if (!range || range.bits !== bits) return false;
+    const mask = kind === 'pods' && settings ? nodeMaskOf(settings, range) : undefined;
+    return (
+      holdsNodeRanges(range.prefix, mask) &&
+      !others.some((other) => contains(other, range) || contains(range, other))
+    );
+  });
+  if (!choice) return [];
+  const also = kind === 'pods' ? '; tell the network plugin too' : '';
+  const title = `Use ${choice} for ${kind} (new clusters only${also})`;
+  return [{ title, safe: false, manual: true, changes: [replaceText(at, choice)] }];
+}
+
+function holdsNodeRanges(prefix: number, mask: number | undefined): boolean {
+  return mask === undefined || (prefix <= mask && mask - prefix <= MOST_NODE_BITS);
 }
 
 function overlaps({ pods, services }: Networks, lacksCluster: boolean): Finding[] {
@@ -116,7 +149,7 @@ function serviceSize({ at, text, bits, prefix }: Range): Finding[] {
 }
 
 function podSize({ at, text, prefix }: Range, mask: number | undefined): Finding[] {
-  if (!at || mask === undefined || (prefix <= mask && mask - prefix <= MOST_NODE_BITS)) return [];
+  if (!at || mask === undefined || holdsNodeRanges(prefix, mask)) return [];
   const fault = prefix > mask ? 'is smaller than' : `is more than ${MOST_NODE_BITS} bits wider than`;
   return [
     {

@@ -5,6 +5,7 @@ import type { KubeadmSettings } from '../../model/kubeadm/settings';
 import { installedVersion, kubernetesVersion } from '../../model/kubeadm/version';
 import { placeOf, scalarAt } from '../../syntax/yaml/read';
 import type { Finding, Rule } from '../rule';
+import { migrateKubeadmApi } from '../shared/migrate-kubeadm-api';
 import { versionSource } from '../shared/version-source';
 
 const example = (apiVersion: string): string => `apiVersion: kubeadm.k8s.io/${apiVersion}
@@ -24,9 +25,10 @@ export const unsupportedApiVersion: Rule = {
     summary: 'This kubeadm does not read the `apiVersion` of its configuration.',
     why:
       'kubeadm reads v1beta2 up to 1.26, v1beta3 from 1.22 to 1.36, and v1beta4 from 1.31. The version of the ' +
-      'program counts. Where the file does not install it, `kubernetesVersion` stands in; as that may be one ' +
-      'minor older, a file that the next kubeadm would read gets a warning. With no version in sight, v1beta2 ' +
-      'and older get a warning. The rule is silent if `kubeadm config migrate` is run on the file.',
+      'program counts. Where the file does not install it, `kubernetesVersion` stands in; if your kubeadm is ' +
+      'a minor newer than that, say so with `# bringup: kubernetes=`. With no version in sight, v1beta2 and older ' +
+      'get a warning. The rule is silent if `kubeadm config migrate` is run on the file. The editor converts a ' +
+      'document of v1beta2 or v1beta3, unless it changes a setting that has moved or gone.',
     sources: [
       'https://github.com/kubernetes/kubeadm/issues/2459',
       'https://github.com/kubernetes/kubernetes/pull/136016',
@@ -44,23 +46,21 @@ export const unsupportedApiVersion: Rule = {
           continue;
         const life = KUBEADM_APIS.get(apiVersion.startsWith('v1alpha') ? 'v1beta1' : apiVersion);
         if (!life) continue;
-        const installed = installedVersion(settings);
-        const version = installed ?? kubernetesVersion(settings, context);
-        const verdict = version
-          ? judge(apiVersion, life, version.minor, installed !== undefined)
-          : judgeByAge(apiVersion, life);
-        if (verdict) yield { ...verdict, at: placeOf(written), related: versionSource(version) };
+        const version = installedVersion(settings) ?? kubernetesVersion(settings, context);
+        const verdict = version ? judge(apiVersion, life, version.minor) : judgeByAge(apiVersion, life);
+        if (!verdict) continue;
+        yield {
+          ...verdict,
+          at: placeOf(written),
+          related: versionSource(version),
+          fixes: () => migrateKubeadmApi(section, version?.minor),
+        };
       }
     },
   },
 };
 
-function judge(
-  apiVersion: string,
-  life: KubeadmApiLife,
-  minor: number,
-  isProgram: boolean,
-): Verdict | undefined {
+function judge(apiVersion: string, life: KubeadmApiLife, minor: number): Verdict | undefined {
   const { addedIn = 0, deprecatedIn = Infinity, removedIn = Infinity } = life;
   if (minor >= removedIn) {
     return {
@@ -70,7 +70,6 @@ function judge(
   }
   if (minor < addedIn) {
     return {
-      severity: !isProgram && minor + 1 === addedIn ? 'warning' : 'error',
       message: `${apiVersion} needs kubeadm 1.${addedIn} or later, so kubeadm 1.${minor} refuses this file.`,
       help: `Write the file for an older API version, or run kubeadm 1.${addedIn} or later.`,
     };

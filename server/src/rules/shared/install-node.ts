@@ -9,8 +9,9 @@ import { imageOf } from '../../model/image';
 import { runsOf } from '../../model/kubeadm/preflight';
 import { settingsOfPlan } from '../../model/kubeadm/settings';
 import { kubernetesVersion } from '../../model/kubeadm/version';
-import { CONTAINERD_CONFIG, configChanges } from '../../model/node/containerd';
+import { CONTAINERD_CONFIG, configChanges, replacesConfig } from '../../model/node/containerd';
 import { packageManagerOf } from '../../model/node/installs';
+import { turnsOnSystemdCgroup } from '../../model/node/runtime';
 import type { Use } from '../../model/node/uses';
 import type { Context } from '../rule';
 import { restartAfterLastChange } from './containerd-fixes';
@@ -20,12 +21,15 @@ import {
   installContainerd,
   installKubeadm,
   kernelCommands,
+  MAKE_CONFIG_DIRECTORY,
   RESTART_CONTAINERD,
+  USE_SYSTEMD_CGROUPS,
   type InstallTarget,
   type Release,
 } from './node-commands';
 
 const SHIPPED_FILES = [CONTAINERD_CONFIG, '/etc/default/kubelet'];
+const CONTAINERD_CLIENTS = ['ctr', 'crictl', 'nerdctl', 'kubeadm'];
 const KUBERNETES_SOURCE = /pkgs\.k8s\.io\/core/;
 
 /** `unmet` are the uses that nothing provides for, in order. */
@@ -87,14 +91,39 @@ function firstToNeedContainerd(plan: BootPlan, use: Step): Step {
   return configChanges(plan, { before: use }).find(({ step }) => step.phase === 'runcmd')?.step ?? use;
 }
 
-function containerdCommands(plan: BootPlan, target: InstallTarget, before: Step): string[] {
-  const hasConfig = configChanges(plan, { before }).length > 0;
+/** Leaves out what the plan's own commands go on to do. apt enables the service that it installs. */
+function containerdCommands(plan: BootPlan, target: InstallTarget, first: Step): string[] {
+  const isEnabled =
+    target.manager === 'apt-get' ||
+    plan.effects('service').some(({ effect }) => effect.unit === 'containerd' && effect.action === 'enable');
   return [
     ...installContainerd(target),
-    ...(hasConfig ? [] : GENERATE_CONTAINERD_CONFIG),
-    'systemctl enable containerd',
-    RESTART_CONTAINERD,
+    ...configCommands(plan, first),
+    ...(isEnabled ? [] : ['systemctl enable containerd']),
+    ...(restartsInTime(plan, first) ? [] : [RESTART_CONTAINERD]),
   ];
+}
+
+function configCommands(plan: BootPlan, first: Step): string[] {
+  const changes = configChanges(plan, { before: runsOf(plan)[0]?.step });
+  const [change] = changes;
+  if (!change) return GENERATE_CONTAINERD_CONFIG;
+  if (change.step.index < first.index) return [];
+  if (change.step === first && replacesConfig(change)) return [MAKE_CONFIG_DIRECTORY];
+  const setsDriver = changes.some(({ step }) => step.command?.args.some(turnsOnSystemdCgroup));
+  return GENERATE_CONTAINERD_CONFIG.filter((command) => command !== USE_SYSTEMD_CGROUPS || !setsDriver);
+}
+
+/** From this step on, the plan restarts containerd before anything talks to it. */
+function restartsInTime(plan: BootPlan, first: Step): boolean {
+  const restarts = ({ effects }: Step): boolean =>
+    effects.some(
+      (effect) => effect.type === 'service' && effect.unit === 'containerd' && effect.action === 'restart',
+    );
+  const isClient = ({ command, implicit }: Step): boolean =>
+    implicit === true || CONTAINERD_CLIENTS.includes(command?.name ?? '');
+  const next = plan.steps.slice(first.index).find((step) => restarts(step) || isClient(step));
+  return next !== undefined && restarts(next);
 }
 
 function kubeadmCommands(plan: BootPlan, target: InstallTarget, release: Release, use: Step): string[] {

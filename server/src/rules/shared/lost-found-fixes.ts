@@ -3,6 +3,7 @@ import { combine, insertAfter, type Change, type Fix } from '../../fix/change';
 import { addArguments, addCommands, addFirstCommands } from '../../fix/commands';
 import { addToList, insertItems, setPath } from '../../fix/yaml';
 import type { BootPlan } from '../../model/boot/plan';
+import type { AppliedPatch } from '../../model/capi/class-patches';
 import type { KubeadmConfig } from '../../model/capi/kubeadm-config';
 import { configPatches, withoutPatches } from '../../model/capi/patch-variants';
 import { misusedAll, type KubeadmRun } from '../../model/kubeadm/preflight';
@@ -34,6 +35,19 @@ export function lostFoundFixes(plan: BootPlan, found: LostFound): Fix[] {
       title: `Keep etcd's data in ${path}/data (new clusters only)`,
       safe: false,
       changes: [moveDataDirectory(plan, found, `${path}/data`)],
+    },
+  ];
+}
+
+/** For a ClusterClass patch that sets the whole list of commands and cannot be made to append. */
+export function removeInPatch({ operation }: AppliedPatch, { etcd }: LostFound): Fix[] {
+  const last = itemsOf(operation.value).at(-1);
+  if (!last || !PLAIN_PATH.test(etcd.dataDir)) return [];
+  return [
+    {
+      title: `Remove ${etcd.path}/lost+found in the patch's own commands`,
+      safe: true,
+      changes: [insertItems(last, 'after', [`rm -rf ${etcd.path}/lost+found`])],
     },
   ];
 }

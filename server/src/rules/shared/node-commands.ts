@@ -5,10 +5,11 @@ import { CONTAINERD_CONFIG } from '../../model/node/containerd';
 import { forwardingWrittenBy, mayForward, mayHaveBridgeModule } from '../../model/node/kernel';
 
 export const USE_SYSTEMD_CGROUPS = `sed -i 's/SystemdCgroup = false/SystemdCgroup = true/' ${CONTAINERD_CONFIG}`;
+export const MAKE_CONFIG_DIRECTORY = 'mkdir -p /etc/containerd';
 export const RESTART_CONTAINERD = 'systemctl restart containerd';
 
 export const GENERATE_CONTAINERD_CONFIG = [
-  'mkdir -p /etc/containerd',
+  MAKE_CONFIG_DIRECTORY,
   `containerd config default > ${CONTAINERD_CONFIG}`,
   USE_SYSTEMD_CGROUPS,
 ];

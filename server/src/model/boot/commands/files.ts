@@ -78,7 +78,9 @@ const truncate: EffectReader = (command) =>
 
 const find: EffectReader = (command) => {
   const values = command.args.map(({ value }) => value);
-  const deletes = values.includes('-delete') || values.includes('rm') || values.includes('rmdir');
+  const next = command.syntax.pipedTo?.words.map(({ value }) => value) ?? [];
+  const actions = next.includes('xargs') ? [...values, ...next] : values;
+  const deletes = actions.some((value) => ['-delete', 'rm', 'rmdir'].includes(value));
   const onlyFiles = values[values.indexOf('-type') + 1] === 'f';
   const firstTest = values.findIndex((value) => /^[-(!]/.test(value));
   const nameTest = values.indexOf('-name');

@@ -47,14 +47,16 @@ function echoed(command: Command): Text {
   const line = new TextBuilder(placeOfCommand(command));
   for (const word of words) {
     const { source } = word;
-    line.copy(withNewlines(word.text)).substitute(word === words.at(-1) ? '\n' : ' ', source, source.length);
+    line
+      .copy(withWhitespace(word.text))
+      .substitute(word === words.at(-1) ? '\n' : ' ', source, source.length);
   }
   return line.build();
 }
 
 function printed([format, ...values]: readonly Word[]): Text | undefined {
   if (!format) return undefined;
-  const pieces = withNewlines(format.text).split('%s');
+  const pieces = withWhitespace(format.text).split('%s');
   const output = new TextBuilder(format.text);
   const remaining = [...values];
   do {
@@ -67,12 +69,12 @@ function printed([format, ...values]: readonly Word[]): Text | undefined {
   return output.build();
 }
 
-function withNewlines(text: Text): Text {
-  if (!text.value.includes('\\n')) return text;
+function withWhitespace(text: Text): Text {
+  if (!/\\[nt]/.test(text.value)) return text;
   return rewrite(
     text,
-    /\\n/g,
-    () => '\n',
+    /\\[nt]/g,
+    ([escape]) => (escape === '\\n' ? '\n' : '\t'),
     escaping((insert) => insert.replaceAll('\n', '\\n')),
   );
 }
