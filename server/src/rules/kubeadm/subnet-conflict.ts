@@ -14,14 +14,14 @@ import type { Text } from '../../text/text';
 import type { Finding, Rule } from '../rule';
 
 /** kubeadm's bounds, from `ValidateServiceSubnetSize`, `ValidateIPNetFromString` and `ValidatePodSubnetNodeMask`. */
-const WIDEST_SERVICE_PREFIX = 12;
+const MOST_SERVICE_BITS = 20;
 const FEWEST_SERVICE_ADDRESSES = 10;
 const MOST_NODE_BITS = 16;
 
 /** Widely used ranges, in order of choice. */
 const USUAL_RANGES = {
   pods: ['10.244.0.0/16', '192.168.0.0/16', 'fd00:10:244::/56'],
-  services: ['10.96.0.0/12', '172.20.0.0/16'],
+  services: ['10.96.0.0/12', '172.20.0.0/16', 'fd00:10:96::/112'],
 };
 
 const example = (pods: string): string => `apiVersion: kubeadm.k8s.io/v1beta4
@@ -38,8 +38,8 @@ export const subnetConflict: Rule = {
     why:
       'The default service range, 10.96.0.0/12, reaches up to 10.111.255.255. kubeadm accepts a pod range inside ' +
       'it, and pods and services then get the same addresses. A service range inside a larger pod range is only ' +
-      'noted. Sizes are errors: an IPv4 service range is /12 to /28, and a pod range holds between 1 and 65,536 ' +
-      'node ranges, which are /24 or /64 unless `node-cidr-mask-size` says otherwise.',
+      'noted. Sizes are errors: a service range is /12 to /28 (IPv6: /108 to /124), and a pod range holds ' +
+      'between 1 and 65,536 node ranges, which are /24 or /64 unless `node-cidr-mask-size` says otherwise.',
     sources: [
       'https://github.com/vexxhost/magnum-cluster-api/issues/70',
       'https://github.com/kubernetes/kubeadm/issues/3312',
@@ -133,8 +133,10 @@ function describe(kind: string, { text, at }: Range): string {
 }
 
 function serviceSize({ at, text, bits, prefix }: Range): Finding[] {
-  if (!at || bits !== 32) return [];
-  const help = 'Choose a prefix from /12 to /28.';
+  if (!at) return [];
+  const widest = bits - MOST_SERVICE_BITS;
+  const narrowest = bits - Math.ceil(Math.log2(FEWEST_SERVICE_ADDRESSES));
+  const help = `Choose a prefix from /${widest} to /${narrowest}.`;
   const refused = (fault: string): Finding[] => [
     {
       at,
@@ -143,9 +145,8 @@ function serviceSize({ at, text, bits, prefix }: Range): Finding[] {
       help,
     },
   ];
-  if (prefix < WIDEST_SERVICE_PREFIX) return refused(`is wider than /${WIDEST_SERVICE_PREFIX}`);
-  const isTooSmall = 2 ** (bits - prefix) < FEWEST_SERVICE_ADDRESSES;
-  return isTooSmall ? refused(`has fewer than ${FEWEST_SERVICE_ADDRESSES} addresses`) : [];
+  if (prefix < widest) return refused(`is wider than /${widest}`);
+  return prefix > narrowest ? refused(`has fewer than ${FEWEST_SERVICE_ADDRESSES} addresses`) : [];
 }
 
 function podSize({ at, text, prefix }: Range, mask: number | undefined): Finding[] {

@@ -114,7 +114,7 @@ function configCommands(plan: BootPlan, first: Step): string[] {
   return GENERATE_CONTAINERD_CONFIG.filter((command) => command !== USE_SYSTEMD_CGROUPS || !setsDriver);
 }
 
-/** From this step on, the plan restarts containerd before anything talks to it. */
+/** From this step on, containerd is restarted before anything talks to it. The fix adds a restart after the last change. */
 function restartsInTime(plan: BootPlan, first: Step): boolean {
   const restarts = ({ effects }: Step): boolean =>
     effects.some(
@@ -122,8 +122,14 @@ function restartsInTime(plan: BootPlan, first: Step): boolean {
     );
   const isClient = ({ command, implicit }: Step): boolean =>
     implicit === true || CONTAINERD_CLIENTS.includes(command?.name ?? '');
-  const next = plan.steps.slice(first.index).find((step) => restarts(step) || isClient(step));
-  return next !== undefined && restarts(next);
+  const lastChange = configChanges(plan, { before: runsOf(plan)[0]?.step }).at(-1)?.step;
+  const getsRestart = restartAfterLastChange(plan, plan.steps[first.index - 1])?.length
+    ? lastChange
+    : undefined;
+  const next = plan.steps
+    .slice(first.index)
+    .find((step) => step === getsRestart || restarts(step) || isClient(step));
+  return next !== undefined && !isClient(next);
 }
 
 function kubeadmCommands(plan: BootPlan, target: InstallTarget, release: Release, use: Step): string[] {
