@@ -34,6 +34,7 @@ export function lostFoundFixes(plan: BootPlan, found: LostFound): Fix[] {
     {
       title: `Keep etcd's data in ${path}/data (new clusters only)`,
       safe: false,
+      manual: true,
       changes: [moveDataDirectory(plan, found, `${path}/data`)],
     },
   ];
