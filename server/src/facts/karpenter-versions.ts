@@ -24,6 +24,8 @@ export interface Setting extends Partial<Record<Generation, string>> {
   readonly conversion?: Conversion;
   /** What to do in a version that has no place for it. */
   readonly otherwise?: string;
+  /** A version that has no place for it does well without it. */
+  readonly dispensable?: boolean;
 }
 
 const NEWER = 'Remove it, or migrate the object to the version that has it.';
@@ -69,6 +71,7 @@ const POOL_SETTINGS: readonly Setting[] = [
     alpha: 'kubeletConfiguration.containerRuntime',
     strays: ['template.spec.kubelet.containerRuntime'],
     otherwise: 'Remove it: the runtime is always containerd.',
+    dispensable: true,
   },
   {
     alpha: 'ttlSecondsAfterEmpty',
@@ -106,7 +109,7 @@ const POOL_SETTINGS: readonly Setting[] = [
   },
   { ...since('template'), otherwise: NEWER },
   { v1: 'disruption.budgets.*.reasons', otherwise: NEWER },
-  { v1: 'template.spec.terminationGracePeriod', otherwise: NEWER },
+  { v1: 'template.spec.terminationGracePeriod', otherwise: NEWER, dispensable: true },
 ];
 
 const CLASS_SETTINGS: readonly Setting[] = [

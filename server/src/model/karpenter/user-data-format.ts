@@ -5,6 +5,11 @@ import { entriesOf, get, stringAt } from '../../syntax/yaml/read';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
 import { reveal } from '../../text/holes';
 import type { Text } from '../../text/text';
+import type { Command } from '../boot/step';
+import { planOfUserData } from '../boot/user-data-plan';
+import { emptyContents } from '../file';
+import { readUserData } from '../reading/user-data';
+import type { UserDataHost } from '../user-data';
 
 /** `text` is none of the others, and `unknown` is empty or up to a template. */
 export type UserDataFormat =
@@ -33,6 +38,19 @@ function yamlFormatOf(userData: Text): UserDataFormat | undefined {
   if (!first || first.error || first.root?.kind !== 'mapping') return undefined;
   const mayBeNodeConfig = first.root.open || (get(first.root, 'kind') && !stringAt(first.root, 'kind'));
   return mayBeNodeConfig ? 'unknown' : 'yaml';
+}
+
+/** The commands that it runs. Karpenter hands text with no header to the node as a shell script. */
+export function commandsIn(userData: Text): Command[] {
+  const contents = emptyContents();
+  const host: UserDataHost = { kind: 'value', named: true };
+  readUserData(userData, host, contents);
+  if (contents.userData.length === 0 && !isMime(userData.value.trim())) {
+    const part = { source: userData, text: userData, jinja: false, mime: undefined, root: undefined };
+    const parts = [{ ...part, format: 'script', declaredBy: 'nothing' } as const];
+    contents.userData.push({ source: userData, host, parts, partial: false });
+  }
+  return contents.userData.flatMap((read) => planOfUserData(read).commands.map(({ command }) => command));
 }
 
 /** TOML in Bottlerocket's own terms: shell assignments can be TOML too. */

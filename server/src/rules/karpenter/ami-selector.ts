@@ -2,7 +2,8 @@ import { ALIASED_FAMILIES, IMAGE_NAME_PREFIXES } from '../../facts/ami-families'
 import type { Change, Fix } from '../../fix/change';
 import { addEntries, setPath, setValue } from '../../fix/yaml';
 import { familyOfAlias, nodeClassOf, type NodeClass } from '../../model/karpenter/node-class';
-import type { Node, Scalar } from '../../syntax/yaml/nodes';
+import { formatOf } from '../../model/karpenter/user-data-format';
+import type { Mapping, Node, Scalar } from '../../syntax/yaml/nodes';
 import {
   entriesOf,
   entryOf,
@@ -13,6 +14,7 @@ import {
   scalarAt,
   stringAt,
 } from '../../syntax/yaml/read';
+import { textOf } from '../../syntax/yaml/scalar-text';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
 import type { Finding, Rule } from '../rule';
 import { nodeClassWith } from '../shared/karpenter/examples';
@@ -160,7 +162,20 @@ function* foreignImages({ spec, imageTerms }: NodeClass): Iterable<Finding> {
       message: `${name.value} is an image of ${family}, which cannot read the user data for amiFamily ${written.value}, so the node never joins.`,
       help: 'Make the family and the image agree.',
       related: [{ at: placeOf(written), message: 'The family is set here.' }],
-      fixes: () => (suitsAll() ? unsafe(`Change amiFamily to ${family}`, setValue(written, family)) : []),
+      fixes: () =>
+        suitsAll() && fitsSettings(spec, family)
+          ? unsafe(`Change amiFamily to ${family}`, setValue(written, family))
+          : [],
     };
   }
+}
+
+/** User data and disks that were written for one family are often wrong for another. */
+function fitsSettings(spec: Mapping, family: string): boolean {
+  const userData = scalarAt(spec, 'userData');
+  if (family === 'Bottlerocket') {
+    return !get(spec, 'blockDeviceMappings') && (!userData || formatOf(textOf(userData)) === 'toml');
+  }
+  if (!userData) return true;
+  return ['script', 'mime'].includes(formatOf(textOf(userData))) && !userData.value.includes('bootstrap.sh');
 }

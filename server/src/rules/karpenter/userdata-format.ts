@@ -1,11 +1,14 @@
 import { combine, insertAfter, insertBefore, type Change } from '../../fix/change';
 import { setValue } from '../../fix/yaml';
+import type { Command } from '../../model/boot/step';
 import { nodeClassOf } from '../../model/karpenter/node-class';
 import {
+  commandsIn,
   formatOf,
   isBottlerocketSettings,
   type UserDataFormat,
 } from '../../model/karpenter/user-data-format';
+import type { Word } from '../../syntax/shell/types';
 import type { Entry, Scalar } from '../../syntax/yaml/nodes';
 import { entryOf, placeOf, scalarAt } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';
@@ -74,9 +77,9 @@ const onAl2023: Check = (entry, value, format) => {
     };
   }
   if (isBottlerocketSettings(textOf(value))) return runAsScript('AL2023', entry, value, format);
-  const call = textOf(value).find(
-    /(?<=^[ \t]*(?:(?:[^#\n]*[;&|(]|then|else|do|-)\s*)?(?:(?:sudo|exec|(?:\/bin\/)?(?:ba)?sh|\w+=\S*|if)(?: -\w+)* +)*)\/etc\/eks\/bootstrap\.sh(?=\s|$)/m,
-  );
+  const call = commandsIn(textOf(value))
+    .map(programOf)
+    .find((word) => word?.text.value === BOOTSTRAP)?.text;
   return (
     call && {
       at: call,
@@ -86,6 +89,12 @@ const onAl2023: Check = (entry, value, format) => {
     }
   );
 };
+
+/** The word that names what runs, also behind `bash` or `source`. */
+function programOf({ name, nameWord, args }: Command): Word | undefined {
+  const isShell = ['sh', 'bash', 'source', '.'].includes(name ?? '');
+  return isShell ? args.find(({ text }) => !text.value.startsWith('-')) : nameWord;
+}
 
 const onAl2: Check = (entry, value, format) => {
   const isForeign =

@@ -3,6 +3,7 @@ import { DO_NOT_CONSOLIDATE, DO_NOT_DISRUPT } from '../../facts/node-labels';
 import type { Change, Fix } from '../../fix/change';
 import { Rewrite } from '../../fix/rewrite';
 import { removeEntries, renameKey, setPath, setValue } from '../../fix/yaml';
+import type { Cluster } from '../../model/cluster';
 import { classReferenceOf } from '../../model/karpenter/node-class';
 import { poolOf, type Pool } from '../../model/karpenter/pool';
 import { foreignFields, generationOf, type ForeignField } from '../../model/karpenter/versions';
@@ -20,6 +21,7 @@ import {
 } from '../../syntax/yaml/read';
 import type { Finding, Rule } from '../rule';
 import { DELAY, moveField, POLICY } from '../shared/karpenter/move-field';
+import { moveKubelet } from '../shared/karpenter/move-kubelet';
 import { GENERAL_POOL } from '../shared/storage-examples';
 
 const DISRUPTION = '  disruption:\n    consolidateAfter: 10m\n';
@@ -44,7 +46,7 @@ export const wrongVersionField: Rule = {
     good: `${GENERAL_POOL}      expireAfter: Never\n${DISRUPTION}`,
   },
   check: {
-    *resource(resource) {
+    *resource(resource, { cluster }) {
       const { kind, version = '', root } = resource;
       const generation = generationOf(resource);
       const facts = KARPENTER_KINDS.get(kind);
@@ -58,7 +60,7 @@ export const wrongVersionField: Rule = {
         return;
       }
       const fields = foreignFields(resource, generation);
-      yield* fields.map((field) => misplaced(field, resource, generation));
+      yield* fields.map((field) => misplaced(field, resource, generation, cluster));
       const pool = poolOf(resource);
       if (!pool || generation === 'alpha') return;
       yield* oldNames(pool);
@@ -67,24 +69,36 @@ export const wrongVersionField: Rule = {
   },
 };
 
-function misplaced(field: ForeignField, resource: Resource, generation: Generation): Finding {
+function misplaced(
+  field: ForeignField,
+  resource: Resource,
+  generation: Generation,
+  cluster: Cluster,
+): Finding {
   const { entry, place, setting } = field;
   const target = setting[generation];
   return {
     at: placeOf(entry.key),
     message: `A ${resource.version ?? ''} ${resource.kind} has no spec.${place.replace('.*', '[]')}, so the object is rejected or the setting is dropped.`,
     help: target === undefined ? (setting.otherwise ?? '') : `This version has it as spec.${target}.`,
-    fixes: () => moveFixes(field, resource, generation),
+    fixes: () =>
+      setting.alpha === 'kubeletConfiguration'
+        ? moveKubelet(entry, resource, cluster)
+        : moveFixes(field, resource, generation),
   };
 }
 
 function moveFixes(field: ForeignField, resource: Resource, generation: Generation): Fix[] {
   const spec = mappingAt(resource.root, 'spec');
   const target = field.setting[generation];
+  const removal = {
+    title: `Remove ${field.entry.name}`,
+    safe: false,
+    changes: [removeEntries([field.entry])],
+  };
+  if (field.setting.dispensable) return [{ ...removal, manual: true }];
   if (!spec || target === undefined || generation === 'alpha') return [];
-  if (isTargetTaken(field, spec, target)) {
-    return [{ title: `Remove ${field.entry.name}`, safe: false, changes: [removeEntries([field.entry])] }];
-  }
+  if (isTargetTaken(field, spec, target)) return [removal];
   const rewrite = new Rewrite(spec);
   moveField(rewrite, field, generation);
   return [
