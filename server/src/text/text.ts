@@ -110,6 +110,13 @@ export class Text {
     return index < 0 ? undefined : this.slice(index, index + wanted.length);
   }
 
+  /** Every match of a global pattern. */
+  findAll(pattern: RegExp): Text[] {
+    return [...this.value.matchAll(pattern)].map(({ index, 0: found }) =>
+      this.slice(index, index + found.length),
+    );
+  }
+
   trim(): Text {
     const start = this.length - this.value.trimStart().length;
     return this.slice(start, Math.max(start, this.value.trimEnd().length));

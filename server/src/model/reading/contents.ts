@@ -13,6 +13,7 @@ import type { UserDataHost } from '../user-data';
 import { addDocument } from './documents';
 import {
   hasCloudConfigKeys,
+  hasNearHeader,
   hasKubeadmSpecKeys,
   isOwnResource,
   isShellScriptName,
@@ -45,7 +46,8 @@ function readSection(text: Text, host: UserDataHost, contents: Contents): void {
   if (format !== undefined || (host.kind === 'file' && !host.named && isShellScriptName(text.file))) return;
   const documents = parseYaml(text);
   const root = documents[0]?.root;
-  if (!get(root, 'kind') && hasCloudConfigKeys(root, host.named)) addUserData(text, host, contents, 0);
+  if (!get(root, 'kind') && hasCloudConfigKeys(root, host.named || hasNearHeader(text.value)))
+    addUserData(text, host, contents, 0);
   else for (const document of documents) readDocument(document, contents);
 }
 

@@ -38,7 +38,9 @@ function knownEngine({ file, value }: Text, surroundings: Surroundings): Dialect
     return 'terraform';
   }
   if (surroundings.chart !== undefined) return 'go';
-  const isJinja = /\.(?:j2|jinja2?)$/i.test(file) || surroundings.inAnsibleTemplates;
+  // Under cloud-init's own marker the name means the node's Jinja, unless that is passed through another.
+  const isForNode = hasJinjaHeader(value) && !/(?:raw -?%\}|\{\{ *["'])\s*["']?\{\{ *(?:v1|ds)\./.test(value);
+  const isJinja = (/\.(?:j2|jinja2?)$/i.test(file) && !isForNode) || surroundings.inAnsibleTemplates;
   return isJinja && !/\{\{-?\s*(?:if|range|with) [.$(]/.test(value) ? 'jinja' : undefined;
 }
 

@@ -60,6 +60,13 @@ const MENTION = new RegExp(
   'i',
 );
 
+/** A line that is meant as the header, though it may be misspelt or misplaced. */
+export const NEAR_HEADER = /^#+[ !]*cloud[-_ ]?(?:config|init)[ \t]*$/im;
+
+export function hasNearHeader(text: string): boolean {
+  return NEAR_HEADER.test(text.slice(0, 2048));
+}
+
 /** Decided by name alone, so that such a file need not be read. */
 export function isForeignFile(path: string): boolean {
   return FOREIGN_FILE.test(path) || posix.basename(path) === '.bringup.yaml';

@@ -8,7 +8,7 @@ import type { Text } from '../../text/text';
 import type { Contents } from '../file';
 import type { PartFormat, UserDataHost, UserDataPart } from '../user-data';
 import { addDocument } from './documents';
-import { hasCloudConfigKeys } from './recognition';
+import { hasCloudConfigKeys, hasNearHeader } from './recognition';
 
 const JINJA_HEADER = /^\s*## template: jinja[^\n]*\n?/i;
 
@@ -93,7 +93,7 @@ function readPart(
 
     const [first] = parseYaml(text);
     const root = first?.root;
-    if (!declared && !hasCloudConfigKeys(root, host.named))
+    if (!declared && !hasCloudConfigKeys(root, host.named || hasNearHeader(text.value)))
       return { ...common, format: 'other', declaredBy: 'nothing' };
     if (first)
       addDocument(contents, { ...first, error: first.error ?? pyYamlError(text, first) }, 'cloud-init');

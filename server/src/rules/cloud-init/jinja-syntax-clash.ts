@@ -1,60 +1,80 @@
-import { insertAfter, insertBefore } from '../../fix/change';
-import { scanTemplate } from '../../syntax/template/template';
+import { mendClash } from '../../fix/jinja';
+import { isIgnition } from '../../model/boot/kubeadm-config-plan';
+import type { KubeadmConfig } from '../../model/capi/kubeadm-config';
+import type { BootFile } from '../../model/file';
+import { jinjaClashes, type JinjaClash } from '../../syntax/template/jinja-clashes';
+import { get, isAbsent, itemsOf, scalarAt } from '../../syntax/yaml/read';
+import { textOf } from '../../syntax/yaml/scalar-text';
 import type { Text } from '../../text/text';
 import type { Finding, Rule } from '../rule';
+
+const WORDING: Record<JinjaClash['kind'], { cause: (text: string) => string; help: string; fix: string }> = {
+  'shell-length': {
+    cause: (text) => `The {# in ${text} opens a Jinja comment`,
+    help: 'Wrap it in {% raw %} and {% endraw %}.',
+    fix: 'Wrap in a raw block',
+  },
+  'go-template': {
+    cause: (text) => `${text} is a Go template, which Jinja cannot render`,
+    help: 'Wrap it in {% raw %} and {% endraw %}.',
+    fix: 'Wrap in a raw block',
+  },
+  'hyphenated-key': {
+    cause: (text) => `Jinja reads the hyphen in ${text} as a subtraction`,
+    help: 'Write the key with underscores.',
+    fix: 'Use underscores',
+  },
+};
 
 export const jinjaSyntaxClash: Rule = {
   id: 'cloud-init/jinja-syntax-clash',
   severity: 'error',
   docs: {
     summary: 'Shell or Go template syntax breaks the Jinja that cloud-init renders.',
-    why: '`${#` opens a Jinja comment, `{{.Id}}` is no Jinja expression, and a hyphen in a key subtracts. The rule is silent inside raw blocks.',
+    why:
+      'Under `## template: jinja`, which Cluster API always adds, `${#` opens a comment, `{{.Id}}` is no expression, ' +
+      'and a hyphen in a key subtracts. YAML comments count. Rendering fails, and cloud-init drops the whole part. ' +
+      'The rule is silent inside raw blocks and encoded content, with `format: ignition`, and where an outer ' +
+      'engine such as Helm reads the braces first.',
     sources: ['https://github.com/jitsi/infra-configuration/pull/902'],
     bad: '## template: jinja\n#cloud-config\nruncmd:\n  - echo ${#PATH} > /run/length\n',
     good: '## template: jinja\n#cloud-config\nruncmd:\n  - echo {% raw %}${#PATH}{% endraw %} > /run/length\n',
   },
   check: {
-    *userData({ parts }, { file }) {
-      if (file.templates.some(({ dialects }) => dialects.includes('jinja'))) return;
-      for (const { jinja, source } of parts) if (jinja) yield* clashesIn(source);
-    },
+    userData: ({ parts }, { file }) =>
+      parts.flatMap(({ jinja, source }) => (jinja ? clashesIn(source, file, 'this whole part') : [])),
+    kubeadmConfig: (config, { file }) =>
+      renderedTexts(config).flatMap((text) =>
+        clashesIn(text, file, "the whole of Cluster API's bootstrap data"),
+      ),
   },
 };
 
-function* clashesIn(source: Text): Iterable<Finding> {
-  let from = 0;
-  for (const tag of [...scanTemplate(source, 'jinja'), undefined]) {
-    const between = source.slice(from, tag?.start);
-    for (const { index, 0: found } of between.value.matchAll(/\$\{#[^}\n]*\}/g))
-      yield clash(source, from + index, from + index + found.length);
-    if (!tag) return;
-    from = tag.end;
-    const at = source.slice(tag.start, tag.end);
-    if (tag.kind !== 'value') continue;
-    if (/^\{\{-?\s*(?:\w+ +)?[.$]/.test(at.value)) yield clash(source, tag.start, tag.end);
-    else if (/^\{\{\s*(?:v1|ds)\.[\w.]+-[a-z]/.test(at.value))
-      yield {
-        at,
-        message: 'Jinja reads the hyphen as a subtraction, so cloud-init drops the whole part.',
-        help: 'Write the key with underscores.',
-      };
-  }
+function renderedTexts(config: KubeadmConfig): Text[] {
+  const { spec } = config;
+  if (config.partial || isIgnition(config) || (!get(spec, 'format') && !isAbsent(spec, 'format'))) return [];
+  const commands = ['bootCommands', 'preKubeadmCommands', 'postKubeadmCommands'].flatMap((key) =>
+    itemsOf(get(spec, key)),
+  );
+  const contents = itemsOf(get(spec, 'files')).map((entry) => get(entry, 'content'));
+  const texts = [...commands, ...contents].flatMap((node) => scalarAt(node) ?? []).map(textOf);
+  const opensRawBlock = ({ value }: Text): boolean => /\{%-? *raw/.test(value) && !value.includes('endraw');
+  return texts.some(opensRawBlock) ? [] : texts;
 }
 
-function clash(source: Text, start: number, end: number): Finding {
-  const at = source.slice(start, end);
-  // Jinja removes a newline that follows the closing tag.
-  const rawLength = source.value[end] === '\n' ? at.length - 1 : at.length;
-  return {
-    at,
-    message: `Jinja cannot render ${at.value}, so cloud-init drops the whole part.`,
-    help: 'Wrap it in {% raw %} and {% endraw %}.',
-    fixes: () => [
-      {
-        title: 'Wrap in a raw block',
-        safe: at.value.startsWith('$'),
-        changes: [insertBefore(at, '{% raw %}'), insertAfter(at, '{% endraw %}', rawLength)],
-      },
-    ],
-  };
+function clashesIn(source: Text, file: BootFile, dropped: string): Finding[] {
+  // An outer Jinja would need a raw block inside a raw block, which no small edit gives.
+  const isFixable = !file.templates.some(({ dialects }) => dialects.includes('jinja'));
+  return jinjaClashes(source)
+    .filter(({ at }) => !/\.(?:Values|Release|Chart)\b/.test(at.value))
+    .map((clash) => {
+      const { cause, help, fix } = WORDING[clash.kind];
+      const safe = clash.kind !== 'go-template';
+      return {
+        at: clash.at,
+        message: `${cause(clash.at.value)}, so cloud-init drops ${dropped}.`,
+        help,
+        fixes: () => (isFixable ? [{ title: fix, safe, changes: [mendClash(clash, source)] }] : []),
+      };
+    });
 }

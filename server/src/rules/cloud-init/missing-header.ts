@@ -1,5 +1,7 @@
 import { insertBefore, replaceText, type Change } from '../../fix/change';
 import type { BootFile } from '../../model/file';
+import { jinjaMarkerIn, unrenderedExpressions } from '../../model/instance-data';
+import { NEAR_HEADER } from '../../model/reading/recognition';
 import { isUserDataPlace } from '../../model/reading/terraform';
 import type { HclPlace } from '../../syntax/hcl';
 import { hasHole } from '../../text/holes';
@@ -7,7 +9,6 @@ import { Text } from '../../text/text';
 import type { CloudConfig, Finding, Rule } from '../rule';
 
 const HEADER = '#cloud-config';
-const NEAR_HEADER = /^#+[ !]*cloud[-_ ]?(?:config|init)[ \t]*$/im;
 const NOT_USER_DATA =
   /\/(?:cloud\.cfg\.d|(?:group_|host_)?vars|defaults)\/|(?:\/cloud\.cfg|\/\d+[-_][^/]*\.cfg|meta-?data|network-?config)[^/]*$/;
 
@@ -28,6 +29,7 @@ export const missingHeader: Rule = {
       const { part, userData } = subject;
       const first = part.text.find(/^(?!## template: jinja).*\S/im);
       if (!first || hasHole(first.value) || NOT_USER_DATA.test(file.path) || !needsHeader(subject)) return;
+      if (jinjaMarkerIn(part) && unrenderedExpressions(part, userData, file).length > 0) return;
       if (part.declaredBy === 'nothing') yield withoutHeader(first, part.text);
       else if (file.source.encoding && userData.host.kind === 'file' && !part.mime)
         yield hiddenHeader(first, file);
@@ -38,7 +40,8 @@ export const missingHeader: Rule = {
 function needsHeader({ part, userData: { host } }: CloudConfig): boolean {
   const callers = host.terraform ?? [];
   if (callers.length > 0 && !callers.some(passesUnchanged)) return false;
-  const isNamed = host.named && host.kind !== 'value';
+  // Of the objects that hold user-data, only KubeVirt's are known to pass it on unchanged.
+  const isNamed = host.named && (host.kind !== 'value' || host.resource?.group === 'kubevirt.io');
   return isNamed || part.mime !== undefined || NEAR_HEADER.test(part.text.value);
 }
 

@@ -1,45 +1,113 @@
-import { insertBefore } from '../../fix/change';
+import { insertBefore, replaceText } from '../../fix/change';
+import type { BootPlan } from '../../model/boot/plan';
+import { planOfUserData } from '../../model/boot/user-data-plan';
+import type { BootFile, TemplateUse } from '../../model/file';
+import { isTerraformCode } from '../../model/reading/recognition';
 import { scanTemplate } from '../../syntax/template/template';
-import type { Rule } from '../rule';
+import { reveal } from '../../text/holes';
+import { lazy } from '../../text/lazy';
+import type { Text } from '../../text/text';
+import type { Finding, Rule } from '../rule';
+
+/** No Terraform expression looks like these: `${V:-x}`, `${#a}`, `${a[@]}`, `${v%.*}`, `${v//a/b}`, `${v^^}`. */
+const SHELL_ONLY = /^\$\{(?:[#@*?$]|\w+(?::(?!:)|\[@\]|[#^,]|=(?!=)|\/[/#%.*]|%[^\w( -]|\+\}))/;
+/** A name alone, or with what is arithmetic to Terraform and a pattern to the shell. */
+const BARE_NAME = /^\$\{(?!(?:true|false|null)\})([A-Za-z_]\w*)(?:[/%][^\s(]*|\[\d+\])?\}$/;
 
 export const terraformUnescapedShell: Rule = {
   id: 'cloud-init/terraform-unescaped-shell',
   severity: 'error',
   docs: {
     summary: 'Terraform reads shell syntax as its own interpolation.',
-    why: 'The plan fails. Write `$${` and `%%{`; a backslash does not escape, and comments count.',
-    sources: ['https://github.com/hashicorp/terraform/issues/33025'],
-    bad: { 'user-data.tftpl': '#cloud-config\nruncmd:\n  - echo ${ZONE:-a}\n' },
-    good: { 'user-data.tftpl': '#cloud-config\nruncmd:\n  - echo $${ZONE:-a}\n' },
+    why:
+      'In a template or a heredoc, `${…}` and `%{…}` belong to Terraform, also in comments and after a backslash, ' +
+      'so the plan fails. A plain `${NAME}` is reported when `templatefile()` does not pass it or, with no such ' +
+      'map in sight, when the shell assigns it. The opposite slip is a warning: `$$NAME` stays doubled, and the ' +
+      'shell reads `$$` as its process id. The rule is silent on a file that `file()` loads.',
+    sources: [
+      'https://github.com/hashicorp/terraform/issues/33025',
+      'https://github.com/cablespaghetti/kubeadm-aws/issues/8',
+    ],
+    bad: { 'user-data.tftpl': '#cloud-config\nruncmd:\n  - echo ${ZONE:-a} > /etc/zone\n' },
+    good: { 'user-data.tftpl': '#cloud-config\nruncmd:\n  - echo $${ZONE:-a} > /etc/zone\n' },
   },
   check: {
-    *file({ templates, surroundings: { callers } }) {
-      if (callers.length > 0 && !callers.some(({ name }) => name === 'templatefile')) return;
-      for (const { source, dialects, certain } of templates) {
-        if (!certain || dialects[0] !== 'terraform') continue;
-        const loopNames = [...source.value.matchAll(/\bfor\s+([\w\s,]+?)\s+in\b/g)].flatMap(
-          ([, names = '']) => names.split(/[\s,]+/),
-        );
-        for (const tag of scanTemplate(source, 'terraform').filter(({ kind }) => kind === 'value')) {
-          const at = source.slice(tag.start, tag.end);
-          const sign = at.value.charAt(0);
-          const isShell = sign === '%' || SHELL_ONLY.test(at.value);
-          const name = /^\$\{(?!(?:true|false|null)\})([A-Za-z_]\w*)\}$/.exec(at.value)?.[1];
-          const isMissing =
-            name !== undefined &&
-            !loopNames.includes(name) &&
-            callers.some(({ variables }) => variables?.includes(name) === false);
-          if (!isShell && !isMissing) continue;
-          yield {
-            at,
-            message: `Terraform reads ${at.value} as its own ${isShell ? 'syntax' : 'variable, which is not passed'}, so the plan fails.`,
-            help: `If it is meant for the node, double the ${sign}.`,
-            fixes: () => [{ title: `Double the ${sign}`, safe: isShell, changes: [insertBefore(at, sign)] }],
-          };
-        }
-      }
+    *file(file) {
+      const templates = file.templates.filter((template) => isRenderedByTerraform(template, file));
+      if (templates.length === 0) return;
+      const isUndefined = undefinedNamesIn(file);
+      for (const { source } of templates) yield* unescaped(source, isUndefined);
+      for (const userData of file.userData) yield* doubled(planOfUserData(userData), file);
     },
   },
 };
 
-const SHELL_ONLY = /^\$\{(?:[#@*]|\w+(?::(?!:)|\[@\]|[#^,]|\/\/|%[^\w( ]))/;
+function isRenderedByTerraform(
+  { dialects, certain }: TemplateUse,
+  { surroundings: { callers } }: BootFile,
+): boolean {
+  const isOnlyLoaded = callers.length > 0 && !callers.some(({ name }) => name === 'templatefile');
+  return certain && dialects[0] === 'terraform' && !isOnlyLoaded;
+}
+
+/** Tells the bare names that Terraform has no value for. */
+function undefinedNamesIn(file: BootFile): (name: string) => boolean {
+  const loops = [...file.text.value.matchAll(/[[{]~?\s*for\s+([\w-]+)(?:\s*,\s*([\w-]+))?\s+in\b/g)];
+  const loopNames = new Set(loops.flatMap(([, key, value]) => [key, value]));
+  const maps = file.surroundings.callers.flatMap(({ variables }) => (variables ? [variables] : []));
+  const assignments = lazy(() =>
+    file.userData.flatMap((userData) => planOfUserData(userData).effects('variable')),
+  );
+  const belongsToShell = (name: string): boolean => {
+    const own = assignments().filter(({ effect }) => effect.name === name);
+    return own.length > 0 && !own.some(({ effect }) => reveal(effect.at.value).includes(`\${${name}}`));
+  };
+  return (name) => {
+    if (loopNames.has(name)) return false;
+    // Terraform's own code has no bare names: they are all `var.x`, `local.x` and the like.
+    if (isTerraformCode(file.path)) return true;
+    return maps.length > 0 ? maps.some((variables) => !variables.includes(name)) : belongsToShell(name);
+  };
+}
+
+function* unescaped(source: Text, isUndefined: (name: string) => boolean): Iterable<Finding> {
+  for (const { kind, start, end } of scanTemplate(source, 'terraform')) {
+    if (kind !== 'value') continue;
+    const at = source.slice(start, end);
+    const sign = at.value.charAt(0);
+    const isShellOnly = sign === '%' || SHELL_ONLY.test(at.value);
+    const name = BARE_NAME.exec(at.value)?.[1];
+    if (!isShellOnly && (name === undefined || !isUndefined(name))) continue;
+    const cause = isShellOnly ? 'as its own syntax' : 'as a variable of its own, which it is not given';
+    yield {
+      at,
+      message: `Terraform reads ${at.value} ${cause}, so the plan fails.`,
+      help: isShellOnly
+        ? `Double the ${sign}.`
+        : 'If it is meant for the shell, double the $; otherwise pass the variable.',
+      fixes: () => [{ title: `Double the ${sign}`, safe: isShellOnly, changes: [insertBefore(at, sign)] }],
+    };
+  }
+}
+
+function* doubled(plan: BootPlan, { source: { content } }: BootFile): Iterable<Finding> {
+  for (const { command } of content.includes('$$') ? plan.commands : []) {
+    const { words, assignments } = command.syntax;
+    const expansions = [...words, ...assignments.flatMap(({ value }) => value ?? [])].flatMap(
+      (word) => word.expansions,
+    );
+    for (const { at } of expansions.filter(({ name }) => name === '$')) {
+      const { start, end } = at.span();
+      const following = /^(?:[A-Za-z]\w*|\()/.exec(content.slice(end, end + 80))?.[0];
+      // `name.$$x` makes a file name from the process id on purpose.
+      if (following === undefined || /\w[._-]/.test(content.slice(start - 2, start))) continue;
+      yield {
+        at,
+        severity: 'warning',
+        message: `Terraform undoubles only $\${, so $$${following} reaches the shell, which reads $$ as its process id.`,
+        help: 'Write one dollar sign.',
+        fixes: () => [{ title: 'Write one $', safe: true, changes: [replaceText(at, '$')] }],
+      };
+    }
+  }
+}
