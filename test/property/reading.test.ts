@@ -6,7 +6,22 @@ import { lintFiles, mapFiles, ROOT } from '../support/memory';
 
 /** Leaves out what identifies an object: with that unknown, it is another object. */
 const PLAIN_VALUE =
-  /(?<=^[ -]*(?:[\w./-]+:|-) )(?<!(?:kind|apiVersion|name|class): )(?![\w./-]+:(?: |$))[\w/][^#\n]*$/gm;
+  /(?<=^[ -]*(?:[\w./-]+:|-) )(?<!(?:kind|apiVersion|name|namespace|class): )(?![\w./-]+:(?: |$))[\w/][^#\n]*$/gm;
+
+/**
+ * Values that are evidence, not a cure. These rules say what holds where nothing tells otherwise, and a template
+ * that hides the evidence is the same to them as a file that never had it.
+ */
+const EVIDENCE = {
+  'containerd/cgroup-driver-mismatch': /^v1\.\d+/,
+  'kubeadm/unsupported-api-version': /^v1\.\d+|kubeadm=/,
+  'karpenter/short-empty-ttl': /^0$/,
+  'etcd/data-dir-not-empty': /kubeadm (?:init|join)|k3s/,
+  'shell/bashism': /^dnf /,
+  'shell/k3s-version-format': /install\.sh/,
+  // A template's own line among the commands must not hide the plain ones after it.
+  'shell/missing-assume-yes': /^powershell |config-manager/,
+};
 
 function findingsOf(files) {
   return lintFiles(files).map(({ rule, severity, span }) => {
@@ -57,7 +72,7 @@ describe('reading files', () => {
           const masked = `${files[name].slice(0, index)}{{ value }}${files[name].slice(index + value.length)}`;
           const before = loudRules({ ...config, ...files });
           const added = loudRules({ ...config, ...files, [name]: masked }).filter(
-            (rule) => !before.includes(rule),
+            (rule) => !before.includes(rule) && !EVIDENCE[rule]?.test(value),
           );
           assert.deepEqual(added, [], `"${value}" in\n${files[name]}`);
         },

@@ -3,7 +3,7 @@ import type { Guard, SimpleCommand } from '../../syntax/shell/types';
 import { partitionPoint } from '../../text/collections';
 import { memoizeBriefly } from '../../text/lazy';
 import type { BootPlan } from './plan';
-import { callChain, isCommandStep, type CommandStep, type Step } from './step';
+import { callChain, isUnknownCommand, isCommandStep, type CommandStep, type Step } from './step';
 
 /** They leave nothing behind that a node needs. */
 const IDLE = new Set([
@@ -101,7 +101,9 @@ function isTest({ kind, onSuccess, commands }: Guard): boolean {
 
 /** For each script and each call of a function, the index of the first step that may leave it. */
 const firstExits = memoizeBriefly((plan: BootPlan): Map<object, number> => {
-  const exits = plan.commands.filter(({ command }) => command.name === 'exit' || command.name === 'return');
+  const exits = plan.commands.filter(
+    (step) => /^(?:exit|return)$/.test(step.command.name ?? '') || isUnknownCommand(step),
+  );
   return new Map(
     exits.toReversed().map(({ command, index }) => [command.functionCall ?? command.script, index]),
   );

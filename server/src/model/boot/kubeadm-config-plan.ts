@@ -1,6 +1,6 @@
 import { flattenTemplate } from '../../syntax/template/template';
 import type { Mapping, Scalar } from '../../syntax/yaml/nodes';
-import { get, isAbsent, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
+import { get, isAbsent, isUnknown, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';
 import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
@@ -32,11 +32,11 @@ export const planOfKubeadmConfig = memoizeBriefly((config: KubeadmConfig): BootP
   if (isForWindows(spec)) return recorder.finish({ config });
   const runner = new Runner(recorder);
   const ignition = isIgnition(config);
+  const shell = ignition || isUnknown(get(spec, 'format')) ? 'bash' : 'sh';
   const read = ignition ? textOf : withJinjaMasked;
   const runList = (key: string, state: ShellState): void => {
     const list = get(spec, key);
-    if (list?.kind === 'sequence')
-      runner.runList(joinCommands(key, list, read), ignition ? 'bash' : 'sh', state);
+    if (list?.kind === 'sequence') runner.runList(joinCommands(key, list, read), shell, state);
     else if (!isAbsent(spec, key)) recorder.declareUnreadable(list ?? spec, `${key} is only known later`);
   };
 

@@ -4,6 +4,7 @@ import { isHole } from '../../text/holes';
 import { memoize } from '../../text/lazy';
 import type { PackageCall } from './commands/packages';
 import type { Effect } from './effects';
+import { isUnknownPath } from './paths';
 import type { BootPlan } from './plan';
 import { callChain, type CommandStep, type Step } from './step';
 
@@ -49,7 +50,9 @@ function configures({ command, effects }: Step, setting: RegExp): boolean {
 function changesConfiguration(effect: Effect, setting: RegExp): boolean {
   if (effect.type === 'variable') return effect.name === 'APT_CONFIG';
   if (effect.type === 'edit') return effect.scripts.some(({ value }) => setting.test(value));
-  if (effect.type !== 'write' || !CONFIGURATION.test(effect.path)) return false;
+  if (effect.type !== 'write') return false;
+  if (isUnknownPath(effect.path)) return setting.test(effect.content?.value ?? '');
+  if (!CONFIGURATION.test(effect.path)) return false;
   const content = effect.content?.value.replace(/^\s*(?:#|\/\/).*/gm, '').trim();
   return content === undefined || isHole(content) || setting.test(content);
 }

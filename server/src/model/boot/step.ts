@@ -1,5 +1,6 @@
 import type { ShellScript, SimpleCommand, Word } from '../../syntax/shell/types';
 import type { Node } from '../../syntax/yaml/nodes';
+import { isHole } from '../../text/holes';
 import type { Text } from '../../text/text';
 import type { CommandList } from './command-list';
 import type { Effect } from './effects';
@@ -74,6 +75,11 @@ export interface Step {
 
 export interface CommandStep extends Step {
   readonly command: Command;
+}
+
+/** The whole command is a template's expression or a variable, so it may be any command. */
+export function isUnknownCommand({ command }: Step): boolean {
+  return command?.args.length === 0 && isHole(command.nameWord?.value ?? '');
 }
 
 export function isCommandStep(step: Step): step is CommandStep {

@@ -52,7 +52,7 @@ export function applyClassPatches(
   const hasUnseenPatches =
     isUnknown(get(clusterClass.root, 'spec', 'patches')) ||
     patches.some((patch) => isUnknown(patch) || get(patch, 'external')) ||
-    selected.some(({ node }) => stringAt(node, 'path') === undefined);
+    selected.some(({ node }) => operationsOf(node).length === 0);
   const variants = selected.reduce((most, { node }) => Math.max(most, operationsOf(node).length), 1);
 
   return Array.from({ length: variants }, (_, variant) => {

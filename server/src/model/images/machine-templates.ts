@@ -30,7 +30,8 @@ export function imageOfMachines(config: KubeadmConfig, cluster: Cluster): Image 
   const read = READERS.get(provider.replace(/Machine(?:Pool)?(?:Template)?$/, ''));
   if (!machine) return /^(?:Docker|Dev)Machine/.test(provider) ? PREBUILT : UNKNOWN_IMAGE;
   const spec = machineSpec(machine);
-  return read && spec && !isImagePatched(config) ? read(spec, machine, cluster) : UNKNOWN_IMAGE;
+  const isSettled = !machine.partial && !isImagePatched(config);
+  return read && spec && isSettled ? read(spec, machine, cluster) : UNKNOWN_IMAGE;
 }
 
 /** The settings of one machine, in a Machine, a MachinePool or the template of either. */

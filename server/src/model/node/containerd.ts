@@ -14,6 +14,8 @@ export interface ConfigChange {
   readonly effect: EffectOf<'write'> | EffectOf<'edit'> | EffectOf<'remove'>;
 }
 
+/** Tells the file by its text, where a template decides its path. */
+const CONFIG_CONTENT = /^[ \t]*(?:\[plugins\b|disabled_plugins\b|version = [23]$)/m;
 const RESTARTS = /^(?:stop|kill|.*restart|force-reload)$/;
 
 const allChanges = memoizeBriefly((plan: BootPlan): ConfigChange[] =>
@@ -27,9 +29,10 @@ export function configChanges(plan: BootPlan, { after, before }: Interval = {}):
   );
 }
 
-function changesConfig(effect: Effect): effect is ConfigChange['effect'] {
+export function changesConfig(effect: Effect): effect is ConfigChange['effect'] {
   if (effect.type === 'edit') return effect.path === CONTAINERD_CONFIG;
   if (effect.type === 'write') {
+    if (isUnknownPath(effect.path)) return CONFIG_CONTENT.test(effect.content?.value ?? '');
     const copiesIntoDirectory = effect.copyOf?.endsWith('/config.toml') === true;
     return (
       effect.path ===

@@ -5,7 +5,7 @@ import type { Text } from '../../text/text';
 import { guardsOf } from '../boot/flow';
 import type { BootPlan } from '../boot/plan';
 import { callChain, isCommandStep, type Step } from '../boot/step';
-import { CONTAINERD_CONFIG } from './containerd';
+import { changesConfig, CONTAINERD_CONFIG } from './containerd';
 
 export interface Use {
   /** `runtime` is what kubeadm needs: containerd or any other. */
@@ -30,7 +30,7 @@ export const usesOf = memoizeBriefly((plan: BootPlan): Use[] => {
     const found = usesIn(step, hasConfig).filter(({ needs }) => !probed.has(needs));
     if (found.length > 0 && !isGuarded(step)) uses.push(...found);
     if (step.command) for (const software of lookedFor(step.command.syntax)) probed.add(software);
-    hasConfig ||= step.effects.some((effect) => effect.type === 'write' && effect.path === CONTAINERD_CONFIG);
+    hasConfig ||= step.effects.some((effect) => effect.type === 'write' && changesConfig(effect));
   }
   return uses;
 });

@@ -50,6 +50,8 @@ export const configNotReloaded: Rule = {
       const start = plan
         .effects('service', { after, before })
         .find((service) => service.effect.unit === 'containerd' && service.effect.action === 'start');
+      // What we cannot read may have stopped it.
+      if (start && plan.unreadable({ before: after })) return;
       yield {
         at: effect.at,
         message: `containerd is already running when ${CONTAINERD_CONFIG} changes and is not restarted, so kubeadm runs with the old settings.`,

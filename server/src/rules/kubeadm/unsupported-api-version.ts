@@ -1,5 +1,6 @@
 import { KUBEADM_APIS, type KubeadmApiLife } from '../../facts/kubernetes/kubeadm-versions';
 import { absolutePath, isUnknownPath } from '../../model/boot/paths';
+import { isUnknownCommand } from '../../model/boot/step';
 import type { Section } from '../../model/kubeadm/sections';
 import type { KubeadmSettings } from '../../model/kubeadm/settings';
 import { installedVersion, kubernetesVersion } from '../../model/kubeadm/version';
@@ -91,9 +92,12 @@ function judgeByAge(apiVersion: string, { deprecatedIn, removedIn }: KubeadmApiL
 
 function isMigrated({ written }: Section, { plan }: KubeadmSettings): boolean {
   if (!plan || !written) return false;
+  if (plan.steps.slice(written.step.index).some(isUnknownCommand)) return true;
   return plan.effects('kubeadm', { after: written.step }).some(({ step, effect: { action, args } }) => {
     const old = action === 'config migrate' ? args?.find('--old-config')?.value : undefined;
     const path = old && absolutePath(old.value, step.command?.directory);
-    return path !== undefined && (path === written.effect.path || isUnknownPath(path));
+    return (
+      path !== undefined && (path === written.effect.path || [path, written.effect.path].some(isUnknownPath))
+    );
   });
 }
