@@ -68,6 +68,15 @@ describe('bringup lint', () => {
     assert.deepEqual([findings[0].related, findings[0].fixes[0].edits[0].text], [[], ' -y']);
   });
 
+  it('lists what Terraform builds with no YAML to read as skipped', () => {
+    const files = {
+      'joined.tf': 'locals {\n  boot = "#cloud-config\\n${local.rest}"\n}\n',
+      'pool.tf': 'resource "kubernetes_manifest" "a" {\n  manifest = { apiVersion = "karpenter.sh/v1" }\n}\n',
+      'whole.tftpl': '#cloud-config\n${yamlencode(settings)}\n',
+    };
+    assert.deepEqual(pathsOf(project(files).json(['lint']).skipped), Object.keys(files));
+  });
+
   it('reads standard input, in place of the file that it is named after', () => {
     const { json } = project({ 'a.yaml': MENDED });
     assert.deepEqual(pathsOf(json(['lint', '-'], FAULTY).findings), ['<stdin>']);

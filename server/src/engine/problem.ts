@@ -38,8 +38,19 @@ export function problemOf(
     help: reveal(finding.help),
     span,
     related: finding.related?.map(({ at, message }) => ({ span: at.span(), message: reveal(message) })) ?? [],
-    fixes: lazy(() => finding.fixes?.().flatMap(placeFix) ?? []),
+    fixes: lazy(
+      () =>
+        finding
+          .fixes?.()
+          .filter((fix) => reaches(fix, finding))
+          .flatMap(placeFix) ?? [],
+    ),
   };
+}
+
+/** A cure in an optional section of a template would leave the other renderings broken. */
+function reaches({ changes }: Fix, { at }: Finding): boolean {
+  return changes.flat().every((edit) => edit?.section === undefined || at.branch().startsWith(edit.section));
 }
 
 export function byPosition(a: Problem, b: Problem): number {

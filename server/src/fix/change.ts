@@ -31,6 +31,11 @@ function belowRemovedLine(edit: Edit, all: readonly Edit[]): Edit {
     : edit;
 }
 
+/** For a change that is right only in one template branch: a finding outside it gets no fix. */
+export function onlyInBranch(section: string | undefined, change: Change): Change {
+  return change?.map((edit) => ({ ...edit, section }));
+}
+
 /** The first of several ways to make a change that reaches the file. */
 export function firstPlaceable(changes: Iterable<Change>): Change {
   for (const change of changes) if (change && placeEdits(change)) return change;

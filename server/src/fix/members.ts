@@ -56,6 +56,20 @@ function dashBefore(source: string, offset: number, column: number): number {
   return line + column;
 }
 
+/** The key that a collection is written under. */
+export function keyOf({ parent, start }: Collection): Node | undefined {
+  return parent?.kind === 'mapping'
+    ? parent.written.findLast(({ key }) => key.start < start)?.key
+    : undefined;
+}
+
+/** The text of the template branches that other renderings have in the collection, or right after it. */
+export function omittedFrom(collection: Collection): string[] {
+  const { source, start, end, parent } = collection;
+  const from = parent ? (keyOf(collection)?.end ?? start) : 0;
+  return source.omitted(from, Math.min(lineEnd(source.value, end) + 1, source.length));
+}
+
 /** `text` is a member inside brackets. */
 export function insertInFlow(collection: Collection, index: number, text: string | undefined): Change {
   const { source, start } = collection;
@@ -68,7 +82,8 @@ export function insertInFlow(collection: Collection, index: number, text: string
 
 /**
  * Puts `lines` before the member at `index`, or at the end, in the template branch of the member `sibling`.
- * Without one, they go where the collection itself is, so never into an optional section of it.
+ * Without one, they go where the collection itself is, so never into an optional section of it: if all items
+ * of a list are in one, right below its key.
  */
 export function insertInBlock(
   collection: Collection,
@@ -84,6 +99,10 @@ export function insertInBlock(
   const text = indent(lines, column).join('\n');
   const beside = members[sibling ?? -1];
   const branch = beside ? source.branch(beside.start) : branchOf(collection);
+
+  const key = sibling === undefined && collection.kind === 'sequence' ? keyOf(collection) : undefined;
+  if (key && source.branch(key.start) !== branch)
+    return insertAfter(source, `\n${text}`, lineEnd(source.value, key.end));
 
   const after = (member: Member | undefined): Change => {
     const end = member && lineEnd(source.value, member.end);

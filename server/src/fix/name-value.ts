@@ -2,11 +2,10 @@
 import type { Collection, Entry, Mapping, Node, Scalar, Sequence } from '../syntax/yaml/nodes';
 import { entryOf, isNull, scalarAt } from '../syntax/yaml/read';
 import { scalarType } from '../syntax/yaml/scalar-types';
-import { placeEdits } from '../text/edits';
 import { isHole } from '../text/holes';
 import { columnAt, lineEnd } from '../text/lines';
 import { combine, replaceText, type Change } from './change';
-import { extentOf } from './members';
+import { extentOf, omittedFrom } from './members';
 import { entryLines, indent, itemLines, valueAsWritten, Verbatim, type Value } from './values';
 import { removeItems, setValue } from './yaml';
 
@@ -114,16 +113,7 @@ function commentsBetween({ source, written, flow }: Mapping): string[] {
   });
 }
 
-/** No template directive stands between the members, or those of another branch would keep the old shape. */
+/** Members in a template branch that this rendering leaves out would keep the old shape. */
 function isWhollyInSight(collection: Collection): boolean {
-  const { source, start, parent } = collection;
-  const holder =
-    parent?.kind === 'mapping' ? parent.written.findLast(({ key }) => key.start < start) : undefined;
-  const members =
-    collection.kind === 'mapping'
-      ? collection.written.map(({ key, value }) => ({ start: key.start, end: extentOf(value).end }))
-      : collection.written.map(extentOf);
-  const ends = [holder?.key.end ?? start, ...members.map(({ end }) => end)];
-  const gaps = combine(members.map((member, index) => replaceText(source, '', ends[index], member.start)));
-  return gaps !== undefined && placeEdits(gaps) !== undefined;
+  return omittedFrom(collection).length === 0;
 }

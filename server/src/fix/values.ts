@@ -15,12 +15,14 @@ export class Verbatim {
     readonly lines: readonly string[] = [],
     /** Comment lines that go above its key. */
     readonly comments: readonly string[] = [],
+    /** The same value, for where this spelling of it cannot stand. */
+    readonly meaning?: Value,
   ) {}
 }
 
 /** A list or mapping on one line, as in `[a, b]`. */
 export function inline(value: Value): Verbatim {
-  return new Verbatim(flowText(value) ?? '');
+  return new Verbatim(flowText(value) ?? '', [], [], value);
 }
 
 /** An entry's value as it stands, with its comments and quoting, to be put somewhere else. */
@@ -50,23 +52,32 @@ export function isList(value: Value): value is readonly Value[] {
   return Array.isArray(value);
 }
 
+/** What goes into a JSON document must be JSON too. */
+export function isJson(document: Text): boolean {
+  return /^\s*(?:#.*\n\s*)*(?:\[\s*)?\{\s*"/.test(document.value);
+}
+
 /** Nothing if the value cannot stand on one line inside brackets. */
-export function flowText(value: Value): string | undefined {
+export function flowText(value: Value, asJson = false): string | undefined {
   if (value instanceof Verbatim) {
+    if (asJson && value.meaning !== undefined) return flowText(value.meaning, asJson);
     const needsLines = value.lines.length + value.comments.length > 0 || /(?:^|\s)#/.test(value.inline);
     return needsLines ? undefined : value.inline;
   }
-  if (typeof value !== 'object') return typeof value === 'string' ? stringScalar(value, true) : String(value);
+  if (typeof value === 'string') return asJson ? JSON.stringify(value) : stringScalar(value, true);
+  if (typeof value !== 'object') return String(value);
   const members = isList(value)
-    ? value.map(flowText)
-    : Object.entries(value).map(([key, member]) => flowEntry(key, member));
+    ? value.map((item) => flowText(item, asJson))
+    : Object.entries(value).map(([key, member]) => flowEntry(key, member, asJson));
   if (members.includes(undefined)) return undefined;
   return isList(value) ? `[${members.join(', ')}]` : `{${members.join(', ')}}`;
 }
 
-export function flowEntry(key: string, value: Value): string | undefined {
-  const text = flowText(value);
-  return text === undefined ? undefined : `${stringScalar(key, true)}: ${text}`;
+export function flowEntry(key: string, value: Value, asJson: boolean): string | undefined {
+  const text = flowText(value, asJson);
+  return text === undefined
+    ? undefined
+    : `${asJson ? JSON.stringify(key) : stringScalar(key, true)}: ${text}`;
 }
 
 export function indent(lines: readonly string[], columns: number): string[] {

@@ -4,9 +4,9 @@ import { escapeDoubleQuoted, escapeSingleQuoted, stringScalar } from '../syntax/
 import { entryOf, isNull } from '../syntax/yaml/read';
 import { partitionPoint } from '../text/collections';
 import { columnAt, lineEnd } from '../text/lines';
-import { combine, insertAfter, replaceText, type Change } from './change';
-import { extentOf, insertInBlock, insertInFlow, removeMembers } from './members';
-import { blockValue, entryLines, flowEntry, flowText, indent, itemLines, type Value } from './values';
+import { combine, insertAfter, onlyInBranch, replaceText, type Change } from './change';
+import { extentOf, insertInBlock, insertInFlow, keyOf, omittedFrom, removeMembers } from './members';
+import { blockValue, entryLines, flowEntry, flowText, indent, isJson, itemLines, type Value } from './values';
 
 /** Replaces a value or an item. A quoted string keeps its kind of quotes. */
 export function setValue(node: Node, value: Value): Change {
@@ -16,7 +16,7 @@ export function setValue(node: Node, value: Value): Change {
   if (requoted !== undefined) return replaceText(source, requoted, start, end);
   if (!parent) return undefined;
   if (parent.flow || (node.kind !== 'scalar' && node.flow && start + 2 < end)) {
-    const text = flowText(value);
+    const text = flowText(value, isJson(source));
     return text === undefined
       ? undefined
       : replaceText(source, start === end ? ` ${text}` : text, start, end);
@@ -76,10 +76,22 @@ export function addEntries(
   const sibling = mapping.written.findIndex(({ name }) => name === after);
   const index = sibling < 0 ? mapping.written.length : sibling + 1;
   const pairs = Object.entries(entries);
+  if (pairs.some(([key]) => isInOtherRendering(mapping, key))) return undefined;
   if (mapping.flow)
-    return insertInFlow(mapping, index, joinFlow(pairs.map(([key, value]) => flowEntry(key, value))));
+    return insertInFlow(
+      mapping,
+      index,
+      joinFlow(pairs.map(([key, value]) => flowEntry(key, value, isJson(mapping.source)))),
+    );
   const lines = pairs.flatMap(([key, value]) => entryLines(key, value, mapping.source));
   return insertInBlock(mapping, index, lines, sibling < 0 ? undefined : sibling);
+}
+
+/** A second key would replace the first there. A branch that starts with a dash holds the next item instead. */
+function isInOtherRendering(mapping: Mapping, key: string): boolean {
+  return omittedFrom(mapping).some(
+    (text) => !/^\s*- /.test(text) && text.split('\n').some((line) => line.trimStart().startsWith(`${key}:`)),
+  );
 }
 
 /** Sets the value at a path, making the mappings on the way. */
@@ -116,13 +128,25 @@ export function addToList(
   if (!list || isNull(list) || (list.kind === 'sequence' && list.flow && list.items.length === 0)) {
     return setPath(mapping, path, values);
   }
-  return list.kind === 'sequence'
-    ? addItems(list, where === 'start' ? 0 : list.written.length, values)
-    : undefined;
+  if (list.kind !== 'sequence') return undefined;
+  return onlyInBranch(
+    optionalSectionOf(list),
+    addItems(list, where === 'start' ? 0 : list.written.length, values),
+  );
+}
+
+/** The template branch of a list whose mapping also exists without it. */
+function optionalSectionOf(list: Sequence): string | undefined {
+  const branchOf = ({ source, start }: Node): string => source.branch(start);
+  const key = keyOf(list);
+  if (!key || list.parent?.kind !== 'mapping') return undefined;
+  const section = branchOf(key);
+  return list.parent.written.every((entry) => branchOf(entry.key).startsWith(section)) ? undefined : section;
 }
 
 function addItems(list: Sequence, index: number, values: readonly Value[], sibling?: number): Change {
-  if (list.flow) return insertInFlow(list, index, joinFlow(values.map(flowText)));
+  if (list.flow)
+    return insertInFlow(list, index, joinFlow(values.map((value) => flowText(value, isJson(list.source)))));
   return insertInBlock(
     list,
     index,

@@ -12,6 +12,8 @@ export interface Resource {
   readonly version: string | undefined;
   /** As written, template expressions included. */
   readonly name: string | undefined;
+  /** The names that kustomize's `namePrefix` and `nameSuffix` gave it since, in order. */
+  readonly laterNames?: readonly string[];
   /** Absent if it is not given, or templated. */
   readonly namespace: string | undefined;
   /** With kustomize patches applied. */
@@ -47,6 +49,10 @@ export function resourceOf(root: Node | undefined): Resource | undefined {
     patchedBy: [],
     partial: false,
   };
+}
+
+export function namesOf({ name = '', laterNames = [] }: Resource): string[] {
+  return [name, ...laterNames];
 }
 
 export function filesOf(resource: Resource): string[] {

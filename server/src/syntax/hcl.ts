@@ -1,5 +1,6 @@
 /** Just enough of Terraform's language to find heredocs and the calls that load files. */
 import { rewrite } from '../text/builder';
+import { addTo } from '../text/collections';
 import { indenting } from '../text/encoders';
 import { lineEnd } from '../text/lines';
 import type { Text } from '../text/text';
@@ -10,6 +11,8 @@ export interface HclPlace {
   readonly attributes: readonly string[];
   /** The text of the blocks around it, outermost first, each from its header line on. */
   readonly blocks: readonly Text[];
+  /** For a local value or a `template_file`: the attributes of the same file that refer to it. */
+  readonly usedBy: readonly string[];
 }
 
 export interface Heredoc extends HclPlace {
@@ -35,7 +38,7 @@ export interface HclFile {
 
 const CALL = /\b(templatefile|file|filebase64|yamlencode)\s*\(\s*/g;
 const TOKEN = new RegExp(
-  String.raw`#.*|//.*|/\*[^]*?(?:\*/|$)|"|<<(-?)([A-Za-z_][\w-]*)[ \t]*\n|[{}()[\]\n,]|` +
+  String.raw`#.*|//.*|/\*[^]*?(?:\*/|$)|"(?:([\w-]+)"[ \t]*=(?![=>]))?|<<(-?)([A-Za-z_][\w-]*)[ \t]*\n|[{}()[\]\n,]|` +
     String.raw`(?<![\w-])([A-Za-z_][\w-]*)[ \t]*=(?![=>])|${CALL.source}`,
   'g',
 );
@@ -77,7 +80,7 @@ export function scanHcl(source: Text): HclFile {
   const search = new RegExp(TOKEN);
   let lineStart = 0;
   for (let token; (token = search.exec(value));) {
-    const [text, strips, terminator, attribute, called] = token;
+    const [text, quotedAttribute, strips, terminator, attribute = quotedAttribute, called] = token;
     const level = levels.at(-1) as Level;
     if (text === '"') {
       search.lastIndex = endOfString(value, token.index);
@@ -104,12 +107,27 @@ export function scanHcl(source: Text): HclFile {
     }
   }
 
-  const place = <T>({ item, levels: around, attributes }: Found<T>): T & HclPlace => ({
-    ...item,
-    attributes,
-    blocks: around.filter(({ isBlock }) => isBlock).map(({ start, end }) => source.slice(start, end)),
-  });
+  const users = attributesByReference(value);
+  const place = <T>({ item, levels: around, attributes }: Found<T>): T & HclPlace => {
+    const blocks = around.filter(({ isBlock }) => isBlock).map(({ start, end }) => source.slice(start, end));
+    return { ...item, attributes, blocks, usedBy: users.get(referenceTo(blocks[0], attributes[0])) ?? [] };
+  };
   return { heredocs: heredocs.map(place), calls: calls.map(place) };
+}
+
+function attributesByReference(source: string): Map<string, string[]> {
+  const users = new Map<string, string[]>();
+  for (const [, attribute = '', expression = ''] of source.matchAll(/^[ \t]*"?([\w-]+)"?[ \t]*=(.*)/gm)) {
+    for (const [reference] of expression.matchAll(/\b(?:local|template_file)\.[\w-]+/g))
+      addTo(users, reference, attribute);
+  }
+  return users;
+}
+
+function referenceTo(block: Text | undefined, attribute = ''): string {
+  const [, isLocal, label = ''] =
+    /^\s*(?:(locals)\b|data "template_file" "([\w-]+)")/.exec(block?.value ?? '') ?? [];
+  return isLocal ? `local.${attribute}` : `template_file.${label}`;
 }
 
 function endOfString(source: string, opening: number): number {

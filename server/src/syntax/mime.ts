@@ -9,15 +9,17 @@ export interface MimePart {
 }
 
 const DEEPEST_MULTIPART = 8;
+/** Python's mail library can start a message with a mailbox's `From` line. */
+const PREAMBLE = /^\s*(?:From .*\n)?/;
 const HEADER = /([\w-]+):[ \t]*(.*(?:\n[ \t]+\S.*)*)(?:\n|$)/y;
 
 export function isMime(value: string): boolean {
-  return /^\s*(?:MIME-Version|Content-Type):/i.test(value);
+  return /^\s*(?:From .*\n)?(?:MIME-Version|Content-Type):/i.test(value);
 }
 
 /** The leaves of a MIME message, in order. */
 export function parseMime(message: Text, depth = 0): MimePart[] {
-  const part = readPart(depth === 0 ? message.slice(message.value.search(/\S|$/)) : message);
+  const part = readPart(depth === 0 ? message.slice(PREAMBLE.exec(message.value)?.[0].length ?? 0) : message);
   const parameter = /boundary=(?:"([^"]+)"|([^\s;]+))/i.exec(part.headers.get('content-type')?.value ?? '');
   const boundary = parameter?.[1] ?? parameter?.[2];
   if (!part.type?.startsWith('multipart/') || boundary === undefined || depth >= DEEPEST_MULTIPART)

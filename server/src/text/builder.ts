@@ -25,11 +25,13 @@ export class TextBuilder {
     return this.add(value, { source, from, to, verbatim: false });
   }
 
-  build({ encoder, branchAt }: Pick<Derivation, 'encoder' | 'branchAt'> = {}): Text {
+  build({ encoder, branchAt, omitted }: Omit<Derivation, 'depth' | 'pieces'> = {}): Text {
     if (this.size === 0) return this.origin.slice(0, 0);
     const { pieces } = this;
     return new Text(this.chunks.join(''), this.origin.file, {
-      encoder, branchAt,
+      encoder,
+      branchAt,
+      omitted,
       depth: this.depth + 1,
       pieces: () => pieces,
     });

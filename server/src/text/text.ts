@@ -18,6 +18,8 @@ export interface Edit {
   readonly to: number;
   readonly insert: string;
   readonly side: Side;
+  /** The template branch that a finding must be in for this edit to cure it. */
+  readonly section?: string | undefined;
 }
 
 /** `start`..`end` of a derived text came from `from`..`to` of `source`. */
@@ -44,6 +46,8 @@ export interface Derivation {
   readonly encoder?: Encoder | undefined;
   /** Names the template branch that holds an offset. */
   readonly branchAt?: ((offset: number) => string) | undefined;
+  /** The text of the branches, inside the one at `from`, that were left out between the offsets. */
+  readonly omitted?: ((from: number, to: number) => string[]) | undefined;
 }
 
 export interface Point {
@@ -144,6 +148,15 @@ export class Text {
     if (!parent) return '';
     const own = this.derivation?.branchAt?.(side === 'next' ? offset : offset - 1) ?? '';
     return parent.text.branch(parent.offset, side) + own;
+  }
+
+  /** What other renderings of a template have between the offsets. */
+  omitted(from: number, to: number): string[] {
+    const own = this.derivation?.omitted?.(from, to) ?? [];
+    const [first, last] = [this.pointInSource(from, 'previous'), this.pointInSource(to, 'next')];
+    return first && first.text === last?.text
+      ? [...own, ...first.text.omitted(first.offset, last.offset)]
+      : own;
   }
 
   /** Where this text starts in one that it was derived from. */

@@ -4,7 +4,7 @@ import { MACHINE_OWNER_KINDS, machineGroupsOf } from '../model/capi/machines';
 import type { Cluster, Reference, Resolution } from '../model/cluster';
 import type { BootFile } from '../model/file';
 import { isTerraformCode } from '../model/reading/recognition';
-import { filesOf, inNamespace, type Resource } from '../model/resource';
+import { filesOf, inNamespace, namesOf, type Resource } from '../model/resource';
 import type { Sequence } from '../syntax/yaml/nodes';
 import { isTemplated } from '../syntax/yaml/scalar-types';
 import { addTo, cached, groupBy, isDefined } from '../text/collections';
@@ -105,7 +105,7 @@ export class Catalog {
     for (const resource of resources) {
       this.placements.set(resource, placement);
       addTo(this.byKind, resource.kind, resource);
-      addTo(this.byName, `${resource.kind} ${resource.name ?? ''}`, resource);
+      for (const name of namesOf(resource)) addTo(this.byName, `${resource.kind} ${name}`, resource);
       for (const path of new Set(filesOf(resource))) addTo(this.byFile, path, resource);
     }
   }

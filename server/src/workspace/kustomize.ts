@@ -1,12 +1,12 @@
 import { posix } from 'node:path';
 import { operationsOf } from '../model/capi/class-patches';
 import type { BootFile } from '../model/file';
-import { resourceOf, type Resource } from '../model/resource';
+import { inlineDocumentsOf, patchesOf } from '../model/reading/inline-patches';
+import { namesOf, resourceOf, type Resource } from '../model/resource';
 import { applyOperation, isDeletion, mergePatch, openUp } from '../syntax/yaml/compose';
 import type { Node, Sequence } from '../syntax/yaml/nodes';
-import { parseYaml } from '../syntax/yaml/parse';
-import { get, itemsOf, nameAt, scalarAt, stringAt } from '../syntax/yaml/read';
-import { textOf } from '../syntax/yaml/scalar-text';
+import { get, itemsOf, scalarAt, stringAt } from '../syntax/yaml/read';
+import { isTarget } from './patch-targets';
 
 export interface Build {
   readonly kustomization: BootFile;
@@ -66,16 +66,12 @@ class Builder {
     }
     for (const entry of listed('components')) {
       const component = this.kustomizationAt(file, entry, trail);
-      if (component) resources = this.build(component, resources, trail);
+      // A component that is not in sight may patch anything.
+      if (!component) resources = resources.map(asPartial);
+      else resources = this.build(component, resources, trail);
     }
-    for (const patch of [
-      ...listed('patchesStrategicMerge'),
-      ...listed('patches'),
-      ...listed('patchesJson6902'),
-    ]) {
-      resources = this.applyPatch(resources, file, patch);
-    }
-    return resources;
+    for (const patch of patchesOf(file.kustomization)) resources = this.applyPatch(resources, file, patch);
+    return renamed(resources, file);
   }
 
   private kustomizationAt(from: BootFile, entry: Node, trail: readonly BootFile[]): BootFile | undefined {
@@ -92,11 +88,10 @@ class Builder {
   }
 
   private applyPatch(resources: Resource[], from: BootFile, patch: Node): Resource[] {
-    const inline = scalarAt(patch, 'patch') ?? scalarAt(patch);
-    const file = this.fileAt(from, get(patch, 'path') ?? inline);
+    const file = this.fileAt(from, get(patch, 'path') ?? scalarAt(patch));
     const roots = file
       ? [...file.resources.map(({ root }) => root), ...file.patchLists]
-      : (inline ? parseYaml(textOf(inline)) : []).flatMap(({ root }) => root ?? []);
+      : inlineDocumentsOf(patch);
     const target = get(patch, 'target');
     return roots.reduce(
       (current, root) =>
@@ -126,7 +121,9 @@ function applyMerge(resources: Resource[], root: Node, target: Node | undefined)
   const patch = resourceOf(root);
   if (!patch) return resources;
   const matches = (resource: Resource): boolean =>
-    target ? isTarget(resource, target) : resource.kind === patch.kind && resource.name === patch.name;
+    target
+      ? isTarget(resource, target)
+      : resource.kind === patch.kind && namesOf(resource).includes(patch.name ?? '');
   if (isDeletion(root)) return resources.filter((resource) => !matches(resource));
   if (!resources.some(matches)) return [...resources, asPartial(patch)];
   return resources.map((resource) => {
@@ -144,26 +141,12 @@ function applyMerge(resources: Resource[], root: Node, target: Node | undefined)
   });
 }
 
-/** A target's name is a regular expression; only `.*` and `|` are honoured, since it is the user's. */
-function isTarget(resource: Resource, target: Node | undefined): boolean {
-  const kind = nameAt(target, 'kind');
-  const name = nameAt(target, 'name');
-  if (!target || (kind !== undefined && kind !== resource.kind)) return false;
-  const labels =
-    stringAt(target, 'labelSelector')
-      ?.split(',')
-      .map((term) => term.trim().split('=')) ?? [];
-  if (labels.some(([key = '', value]) => stringAt(resource.root, 'metadata', 'labels', key) !== value))
-    return false;
-  return (
-    name === undefined || name.split('|').some((pattern) => matchesWildcards(resource.name ?? '', pattern))
-  );
-}
-
-function matchesWildcards(name: string, pattern: string): boolean {
-  const [first = '', ...rest] = pattern.replace(/^[(^]+|[)$]+$/g, '').split('.*');
-  if (rest.length === 0) return name === first;
-  return (
-    name.startsWith(first) && name.endsWith(rest.at(-1) ?? '') && rest.every((part) => name.includes(part))
-  );
+function renamed(resources: Resource[], { kustomization }: BootFile): Resource[] {
+  const prefix = stringAt(kustomization, 'namePrefix') ?? '';
+  const suffix = stringAt(kustomization, 'nameSuffix') ?? '';
+  if (prefix + suffix === '') return resources;
+  return resources.map((resource) => {
+    const name = `${prefix}${namesOf(resource).at(-1) ?? ''}${suffix}`;
+    return { ...resource, laterNames: [...(resource.laterNames ?? []), name] };
+  });
 }

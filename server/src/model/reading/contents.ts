@@ -1,6 +1,7 @@
 /** Sorts the documents of one rendering, and finds those nested in their values. */
 import { startOfGzip } from '../../syntax/encoding';
 import { DEFINITION_BOUNDARY } from '../../syntax/template/render';
+import { renderTemplate } from '../../syntax/template/template';
 import { openUp } from '../../syntax/yaml/compose';
 import type { Node, Scalar, YamlDocument } from '../../syntax/yaml/nodes';
 import { parseYaml } from '../../syntax/yaml/parse';
@@ -10,6 +11,7 @@ import type { Text } from '../../text/text';
 import { emptyContents, type Contents } from '../file';
 import { resourceOf, type Resource } from '../resource';
 import type { UserDataHost } from '../user-data';
+import { templateOfValue } from './dialects';
 import { addDocument } from './documents';
 import {
   hasCloudConfigKeys,
@@ -100,11 +102,20 @@ function findNested(root: Node, resource: Resource | undefined, contents: Conten
   walk(root, (node, key) => {
     if (node.kind === 'scalar') {
       const nested = nestedUserData(node, key ?? '', resource, contents);
-      if (nested) addUserData(nested.text, { kind: 'value', named: nested.named, resource }, contents, depth);
+      if (!nested) return;
+      const texts = resource || depth > 0 ? [nested.text] : renderValue(nested.text, contents);
+      for (const text of texts)
+        addUserData(text, { kind: 'value', named: nested.named, resource }, contents, depth);
     } else if (mayHoldFragments && node.kind === 'mapping' && isFragment(node)) {
       contents.fragments.push(openUp(node));
     }
   });
+}
+
+function renderValue(value: Text, contents: Contents): readonly Text[] {
+  const template = templateOfValue(value);
+  if (template.dialects.length > 0) contents.templates.push(template);
+  return renderTemplate(value, template.dialects).texts;
 }
 
 /** A schema that describes these keys is not a use of them. */

@@ -1,10 +1,11 @@
 /** Tells template engines apart by evidence: the configuration, the files around, the name, and last the text. */
+import { PLACEHOLDER } from '../../syntax/template/substitution';
 import type { Dialect } from '../../syntax/template/tags';
 import { outline, type OutlineLine } from '../../syntax/yaml/outline';
 import { lazy } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { Surroundings, TemplateSetting, TemplateUse } from '../file';
-import { hasJinjaHeader } from './user-data';
+import { hasJinjaHeader, headerFormat } from './user-data';
 
 const SETTINGS: Record<TemplateSetting, Dialect[]> = {
   none: [],
@@ -29,8 +30,13 @@ export function templateOf(source: Text, surroundings: Surroundings): TemplateUs
   const engine = known ?? guessEngine(source, structure);
   const substitution = engine === 'terraform' ? undefined : guessSubstitution(value, surroundings, structure);
   const dialects = [engine, substitution].filter((dialect) => dialect !== undefined);
-  if (/<<[A-Z][\w-]*>>/.test(value)) dialects.push('placeholder');
+  if (PLACEHOLDER.test(value)) dialects.push('placeholder');
   return { source, dialects, certain: known !== undefined };
+}
+
+/** A tool such as Ansible or CloudFormation renders the user-data in its own settings, value by value. */
+export function templateOfValue(source: Text): TemplateUse {
+  return templateOf(source, { chart: undefined, inAnsibleTemplates: false, callers: [] });
 }
 
 function knownEngine({ file, value }: Text, surroundings: Surroundings): Dialect | undefined {
@@ -69,21 +75,20 @@ function guessSubstitution(
   structure: () => readonly OutlineLine[],
 ): Dialect | undefined {
   if (!value.includes('${') || surroundings.callers.length > 0) return undefined;
-  const isSubstituted =
-    value.includes('$${') ||
-    structure().some(
-      ({ content, key, value: own }) =>
-        content.startsWith('${') ||
-        (key !== undefined &&
-          /^[\w./-]+$/.test(key.name) &&
-          !FREE_TEXT_KEY.test(key.name) &&
-          own.includes('${')) ||
-        /^\$\{[^}]*\}$/.test(own),
-    );
+  const isScript = headerFormat(value) === 'script';
+  const isSubstituted = value.includes('$${') || (!isScript && structure().some(needsSubstitution));
   if (/^[ \t]*apiVersion:/m.test(value) && !/^#cloud-config/m.test(value)) {
     if (!isSubstituted) return undefined;
     return value.includes('cluster.x-k8s.io') || value.includes('$${') ? 'clusterctl' : 'envsubst';
   }
   if (/KubeadmCommands|kubeadmConfigSpec/.test(value)) return isSubstituted ? 'clusterctl' : undefined;
   return isSubstituted || /\$\{\s*(?:(?:var|local|each)\.\w|\w+\()/.test(value) ? 'terraform' : undefined;
+}
+
+/** The line has a `${…}` where no shell would expand it. */
+function needsSubstitution({ content, key, value }: OutlineLine): boolean {
+  if (content.startsWith('${') || /^\$\{[^}]*\}$/.test(value)) return true;
+  return (
+    key !== undefined && /^[\w./-]+$/.test(key.name) && !FREE_TEXT_KEY.test(key.name) && value.includes('${')
+  );
 }

@@ -30,6 +30,6 @@ function mayComeFromTemplate(document: Text, error: Text): boolean {
   return (
     branches.size > 1 ||
     hasHole(value.slice(previous, next)) ||
-    /\{[{%]|%\{/.test(value.slice(previous, next))
+    /\{[{%]|%\{|<%/.test(value.slice(previous, next))
   );
 }

@@ -8,9 +8,10 @@ import type { Text } from '../../text/text';
 import { emptyContents, type BootFile, type Contents, type Source, type Surroundings } from '../file';
 import { chartsInstalledBy } from './charts';
 import { templateOf } from './dialects';
+import { inlinePatchLists } from './inline-patches';
 import { isKustomization, isOwnResource, isTerraformCode, isUserDataName } from './recognition';
 import { readTemplate } from './renderings';
-import { isUserDataPlace, readTerraformCode } from './terraform';
+import { isUserDataPlace, leadsToUserData, readTerraformCode } from './terraform';
 
 /** Enough of an oversized file to tell whether it is ours. */
 const SAMPLE_SIZE = 64 * 1024;
@@ -20,7 +21,9 @@ export function readFile(path: string, source: Source, surroundings: Surrounding
   const text = fileText(path, isTooLarge ? source.content.slice(0, SAMPLE_SIZE) : source.content);
   const kustomization = isKustomization(path) ? mappingAt(parseYaml(text)[0]?.root) : undefined;
   const unfenced = withoutCodeFence(text);
-  const contents = kustomization ? emptyContents() : contentsOf(unfenced?.text ?? text, surroundings);
+  const contents = kustomization
+    ? { ...emptyContents(), patchLists: inlinePatchLists(kustomization) }
+    : contentsOf(unfenced?.text ?? text, surroundings);
   const file = {
     path,
     source,
@@ -41,7 +44,9 @@ function contentsOf(text: Text, surroundings: Surroundings): Contents {
   const { callers } = surroundings;
   // A script that only mentions cloud-init in its name is more often a tool than user-data.
   const isScript = text.value.startsWith('#!/');
-  const isNamed = isScript ? /user[-_]?data[^/]*$/i.test(text.file) : isUserDataName(text.file);
+  const isNamed = isScript
+    ? /user[-_]?data[^/]*$/i.test(text.file) || callers.some(leadsToUserData)
+    : isUserDataName(text.file);
   const named = isNamed || callers.some(isUserDataPlace);
   return readTemplate(templateOf(text, surroundings), { kind: 'file', named, terraform: callers });
 }

@@ -1,7 +1,7 @@
 /** Which files and objects are ours. */
 import { posix } from 'node:path';
 import type { Node } from '../../syntax/yaml/nodes';
-import { entriesOf } from '../../syntax/yaml/read';
+import { entriesOf, itemsOf, stringAt } from '../../syntax/yaml/read';
 import type { Resource } from '../resource';
 
 /** Code, prose and logs quote our formats without being in them. */
@@ -75,6 +75,7 @@ export function isForeignFile(path: string): boolean {
 /** A cheap test that lets nearly all other files go unparsed. */
 export function mayConcernUs(path: string, content: string): boolean {
   if (isForeignFile(path) || content.slice(0, 1024).includes('\0')) return false;
+  if (isTerraformCode(path) && /cloud[-_]?init|custom_data/.test(content)) return true;
   return isKustomization(path) || isUserDataName(path) || MENTION.test(content);
 }
 
@@ -92,7 +93,7 @@ export function isShellScriptName(path: string): boolean {
 }
 
 export function isUserDataName(path: string): boolean {
-  return /user[-_]?data|cloud[-_]?(?:init|config)/i.test(posix.basename(path));
+  return /user[-_]?data|cloud[-_]?(?:init|config)/i.test(posix.basename(path)) && !path.endsWith('.json');
 }
 
 export function isUserDataKey(key: string): boolean {
@@ -102,7 +103,18 @@ export function isUserDataKey(key: string): boolean {
 /** With no header, only keys that nothing else uses tell; in a file named as user-data, common ones do too. */
 export function hasCloudConfigKeys(node: Node | undefined, isNamed: boolean): boolean {
   const keys = isNamed ? COMMON_CLOUD_CONFIG_KEYS : CLOUD_CONFIG_KEYS;
-  return entriesOf(node).some(({ name }) => keys.includes(name));
+  return entriesOf(node).some(
+    ({ name, value }) => keys.includes(name) && (name !== 'users' || listsAccounts(value)),
+  );
+}
+
+/** An application's "user data" has `users` too. */
+function listsAccounts(users: Node): boolean {
+  const isAccountKey = (name: string): boolean =>
+    /^(?:sudo|shell|groups|gecos|ssh[-_].*|.*passwd)$/.test(name);
+  return itemsOf(users).some(
+    (user) => stringAt(user) === 'default' || entriesOf(user).some(({ name }) => isAccountKey(name)),
+  );
 }
 
 export function hasKubeadmSpecKeys(node: Node): boolean {

@@ -1,4 +1,4 @@
-import { scanHcl, type HclPlace } from '../../syntax/hcl';
+import { scanHcl, type HclCall, type HclPlace } from '../../syntax/hcl';
 import type { Text } from '../../text/text';
 import { addContents, emptyContents, type Contents } from '../file';
 import { isUserDataKey } from './recognition';
@@ -9,18 +9,42 @@ export function readTerraformCode(text: Text): Contents {
   const { heredocs, calls } = scanHcl(text);
   for (const heredoc of heredocs) {
     if (heredoc.attributes.includes('description')) continue;
-    const host = { kind: 'heredoc' as const, named: isUserDataPlace(heredoc), terraform: [heredoc] };
+    const named =
+      isUserDataPlace(heredoc) || (heredoc.body.value.startsWith('#!/') && leadsToUserData(heredoc));
+    const host = { kind: 'heredoc' as const, named, terraform: [heredoc] };
     const found = readTemplate({ source: heredoc.body, dialects: ['terraform'], certain: true }, host);
     if (found.documents.length + found.userData.length + found.resources.length > 0)
       addContents(contents, found);
   }
-  const buildsUserData = calls.some(
-    (call) =>
-      call.name === 'yamlencode' &&
-      (isUserDataPlace(call) || call.blocks.at(-1)?.value.includes('#cloud-config') === true),
-  );
-  if (buildsUserData) contents.skipped.push('user-data is built by yamlencode()');
+  contents.skipped.push(...builtByExpressions(text, calls));
   return contents;
+}
+
+const QUOTED_HEADER = /^[^#\n]*"#cloud-config(?:\\n|",)/m;
+const OWN_OBJECT =
+  /^[^#\n]*\bapiVersion"?[ \t]*=[ \t]*"[\w.]*(?:karpenter\.|cluster\.x-k8s\.io|kubeadm\.k8s\.io)/m;
+
+/** Says what is ours but has no YAML to read. */
+function* builtByExpressions({ value }: Text, calls: readonly HclCall[]): Generator<string> {
+  const encodings = calls.filter(({ name }) => name === 'yamlencode');
+  const hasQuotedHeader = QUOTED_HEADER.test(value);
+  const encodesUserData = encodings.some(
+    (call) =>
+      hasQuotedHeader ||
+      isUserDataPlace(call) ||
+      call.blocks.at(-1)?.value.includes('#cloud-config') === true,
+  );
+  if (encodesUserData) yield 'user-data is built by yamlencode()';
+  else if (hasQuotedHeader) yield 'user-data is built by a Terraform expression';
+  if (OWN_OBJECT.test(value)) yield 'a manifest is written as a Terraform object';
+}
+
+const USER_DATA_WORD = /user[-_]?data|custom[-_]?data|cloud[-_]?init/i;
+
+/** Its name says so, or its file passes it on to such an attribute. Other text may be added on the way. */
+export function leadsToUserData({ attributes, blocks: [block], usedBy }: HclPlace): boolean {
+  const header = /^.*"template_file".*/.exec(block?.value ?? '')?.[0] ?? '';
+  return [header, ...attributes, ...usedBy].some((name) => USER_DATA_WORD.test(name));
 }
 
 /** The value of `user_data` or its kin, or the content of a `cloudinit_config` part. */

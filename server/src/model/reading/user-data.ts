@@ -4,9 +4,11 @@ import { renderTemplate } from '../../syntax/template/template';
 import type { YamlDocument } from '../../syntax/yaml/nodes';
 import { parseYaml } from '../../syntax/yaml/parse';
 import { pyYamlError } from '../../syntax/yaml/pyyaml';
+import { isHole } from '../../text/holes';
 import type { Text } from '../../text/text';
 import type { Contents } from '../file';
 import type { PartFormat, UserDataHost, UserDataPart } from '../user-data';
+import { isArchive, readArchive } from './archive';
 import { addDocument } from './documents';
 import { hasCloudConfigKeys, hasNearHeader } from './recognition';
 
@@ -44,7 +46,7 @@ export function declaresUserData(value: string): boolean {
       value,
     );
   const format = headerFormat(value);
-  return format === 'cloud-config' || format === 'boothook' || hasJinjaHeader(value);
+  return format === 'cloud-config' || format === 'boothook' || hasJinjaHeader(value) || isArchive(value);
 }
 
 /** Decodes base64 and gzip, and notes a result that is over the size limit. */
@@ -57,7 +59,7 @@ export function decode(encoded: Text, contents: Contents): Text | undefined {
 
 /** Adds the user-data in `source`, once for each rendering of its Jinja, and returns its cloud-config documents. */
 export function readUserData(source: Text, host: UserDataHost, contents: Contents): YamlDocument[] {
-  const sections = isMime(source.value) ? parseMime(source) : [undefined];
+  const sections = sectionsOf(source, contents);
   const firstDocument = contents.documents.length;
   const variants = sections.map((mime) =>
     readPart(mime ? bodyOf(mime, contents) : source, mime, host, contents),
@@ -71,6 +73,12 @@ export function readUserData(source: Text, host: UserDataHost, contents: Content
       contents.userData.push({ source, host, parts, partial });
   }
   return documents.map(({ document }) => document);
+}
+
+/** User-data of one part has no MIME around it. */
+function sectionsOf(source: Text, contents: Contents): (MimePart | undefined)[] {
+  if (isArchive(source.value)) return readArchive(source, contents);
+  return isMime(source.value) ? parseMime(source) : [undefined];
 }
 
 function bodyOf(mime: MimePart, contents: Contents): Text {
@@ -97,6 +105,7 @@ function readPart(
       return { ...common, format: 'other', declaredBy: 'nothing' };
     if (first)
       addDocument(contents, { ...first, error: first.error ?? pyYamlError(text, first) }, 'cloud-init');
+    if (isWhollyUnknown(text)) contents.skipped.push('all of the cloud-config comes from an expression');
     const declaredBy = declared?.declaredBy ?? 'nothing';
     return {
       ...common,
@@ -105,6 +114,10 @@ function readPart(
       root: root?.kind === 'mapping' ? root : undefined,
     };
   });
+}
+
+function isWhollyUnknown({ value }: Text): boolean {
+  return isHole(value.replace(/^[ \t]*#.*/gm, '').trim());
 }
 
 function declaredFormat(

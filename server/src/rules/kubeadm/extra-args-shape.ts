@@ -1,4 +1,4 @@
-import type { Fix } from '../../fix/change';
+import { onlyInBranch, type Fix } from '../../fix/change';
 import { appendToKey, keyToAppend } from '../../fix/json-patch';
 import { isUnquotedNonString, listToMap, mapToList } from '../../fix/name-value';
 import { prune } from '../../fix/prune';
@@ -54,7 +54,7 @@ export const extraArgsShape: Rule = {
         const { value } = block.entry;
         if (!wanted || value.kind === 'scalar') continue;
         if (shapeOf(value) === wanted) yield* unquotedValues(block);
-        else if (!isOnlySplices(value)) yield wrongShape(block, value);
+        else if (!isOnlySplices(value)) yield wrongShape(block, value, resource);
       }
     },
   },
@@ -112,7 +112,7 @@ function* unquotedValues(block: ArgumentBlock): Generator<Finding> {
   }
 }
 
-function wrongShape(block: Block, value: Collection): Finding {
+function wrongShape(block: Block, value: Collection, resource: Resource): Finding {
   const { section, entry } = block;
   const [found, wanted] =
     value.kind === 'mapping' ? ['a map', 'a list of name and value'] : ['a list', 'a map'];
@@ -123,8 +123,15 @@ function wrongShape(block: Block, value: Collection): Finding {
     at: placeOf(marksValue ? value : entry.key),
     message: `In ${apiName(section)}, ${entry.name} is ${wanted}. This is ${found}, so ${outcome(section)}.`,
     help: `Write it as ${wanted}, with strings for values.`,
-    fixes: () => [conversion(block, value, wanted)],
+    fixes: () => [forThisVersion(conversion(block, value, wanted), resource)],
   };
+}
+
+/** Where a template picks the API version, text that its branches share cannot suit them all. */
+function forThisVersion(fix: Fix, { root }: Resource): Fix {
+  const version = get(root, 'apiVersion');
+  const branch = version?.source.branch(version.start);
+  return { ...fix, changes: fix.changes.map((change) => onlyInBranch(branch, change)) };
 }
 
 function conversion(block: Block, value: Collection, wanted: string): Fix {

@@ -81,6 +81,10 @@ const WORDINGS: readonly (readonly [RegExp, SyntaxWording])[] = [
     },
   ],
   [
+    /^UNKNOWN_TAG/,
+    { cause: 'A value that starts with ! is a tag, and this one is not known', help: 'Quote the value.' },
+  ],
+  [
     /^UNKNOWN_ALIAS/,
     {
       cause: 'A value that starts with * is an alias, and no anchor above has this name',

@@ -12,11 +12,15 @@ import {
 export const jinja: Language = {
   // `${#array}` is a mistake that a rule reports; reading it as a comment would hide the text after it.
   scan: (template) =>
-    scanTags(template, /\{\{(?!\{)|\{%|(?<!\$)\{#/g, (start, opener) => readTag(template, start, opener)),
+    scanTags(template, /^#jinja2:.*|\{\{(?!\{)|\{%|(?<!\$)\{#/g, (start, opener) =>
+      readTag(template, start, opener),
+    ),
   escape: (text) => text.replace(/\{[{%#]/g, (opener) => `{{ "${opener}" }}`),
 };
 
 function readTag(template: string, start: number, opener: string): Tag | undefined {
+  // Ansible takes its settings from this first line, and drops it.
+  if (opener.startsWith('#')) return { kind: 'silent', start, end: opener.length };
   if (opener === '{#') {
     const closer = template.indexOf('#}', start + 2);
     return closer < 0 ? undefined : { kind: 'silent', start, end: closer + 2 };

@@ -94,6 +94,7 @@ export function render(
   const output = new TextBuilder(source);
   const open: OpenArm[] = [];
   const branches: { from: number; branch: string }[] = [];
+  const omissions: { at: number; parent: string; text: string }[] = [];
   const isShown = (): boolean => open.at(-1)?.shown ?? true;
   let copied = 0;
 
@@ -103,20 +104,28 @@ export function render(
     if (prints(tag) || tag.kind === 'silent') continue;
 
     const closed = tag.kind === 'else' || tag.kind === 'end' ? open.pop() : undefined;
+    const parent = open.at(-1)?.branch ?? '';
+    if (closed && !closed.shown && isShown())
+      omissions.push({ at: output.length, parent, text: source.value.slice(closed.tag.end, tag.start) });
     if (tag.kind === 'define' || closed?.tag.kind === 'define') {
       output.substitute(DEFINITION_BOUNDARY, source, tag.start, tag.end);
     }
     if (tag.kind === 'open' || tag.kind === 'define' || (tag.kind === 'else' && closed)) {
-      const branch = `${open.at(-1)?.branch ?? ''}${tag.start}/`;
-      open.push({ tag, shown: isShown() && isTaken(tag), branch });
+      open.push({ tag, shown: isShown() && isTaken(tag), branch: `${parent}${tag.start}/` });
     }
     branches.push({ from: output.length, branch: open.at(-1)?.branch ?? '' });
   }
   if (isShown()) output.copy(source, copied);
 
+  const branchAt = (offset: number): string =>
+    branches[partitionPoint(branches, ({ from }) => from <= offset) - 1]?.branch ?? '';
   return output.build({
     encoder: templateEncoder(language, tags),
-    branchAt: (offset) => branches[partitionPoint(branches, ({ from }) => from <= offset) - 1]?.branch ?? '',
+    branchAt,
+    omitted: (from, to) =>
+      omissions
+        .filter(({ at, parent }) => from < at && at <= to && parent.startsWith(branchAt(from)))
+        .map(({ text }) => text),
   });
 }
 

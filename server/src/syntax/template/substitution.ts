@@ -22,10 +22,12 @@ export const envsubst: Language = {
   escape: (text) => (/\$[{A-Za-z_]/.test(text) ? undefined : text),
 };
 
-/** `<<NAME>>`, for a person or for sed to fill in. */
+/** `<<NAME>>`, for a person or for sed to fill in, and the `<%= name %>` of ERB and EJS. */
+export const PLACEHOLDER = /<<[A-Z][\w-]*>>|<%=.{1,200}?%>/;
+
 export const placeholder: Language = {
   scan: (template) =>
-    scanTags(template, /<<[A-Z][\w-]*>>/g, (start, opener) => ({
+    scanTags(template, new RegExp(PLACEHOLDER, 'g'), (start, opener) => ({
       kind: 'value',
       start,
       end: start + opener.length,

@@ -1,7 +1,7 @@
 /** Trees that patches make. Their leaves are the written nodes, so a finding lands where a value came from. */
 import { conceal } from '../../text/holes';
 import type { Entry, Mapping, Node, Scalar, Sequence } from './nodes';
-import { entryOf, isNull, isUnknown, nameAt, stringAt } from './read';
+import { entryOf, isNull, isUnknown, mappingAt, nameAt, stringAt } from './read';
 
 /** Stands for a value that `at` computes. */
 export function unknownValue({ source, start, end }: Node): Scalar {
@@ -93,15 +93,16 @@ function patched(
 }
 
 /** A merge patch: mappings merge, null deletes, and lists are replaced unless `mergesLists` joins them by name. */
-export function mergePatch(base: Mapping, patch: Mapping, mergesLists: boolean): Mapping {
-  if (stringAt(patch, '$patch') === 'replace') return patch;
-  const entries = new Map<string, Entry>(base.entries.map((entry) => [entry.name, entry]));
+export function mergePatch(base: Mapping | undefined, patch: Mapping, mergesLists: boolean): Mapping {
+  const kept = stringAt(patch, '$patch') === 'replace' ? undefined : base;
+  const entries = new Map<string, Entry>(kept?.entries.map((entry) => [entry.name, entry]));
   for (const entry of patch.entries) {
+    if (entry.name === '$patch') continue;
     const value = mergeValue(entries.get(entry.name)?.value, entry.value, mergesLists);
     if (isNull(value) || isDeletion(value)) entries.delete(entry.name);
     else entries.set(entry.name, { ...entry, value });
   }
-  return { ...patch, entries: [...entries.values()], open: base.open || patch.open };
+  return { ...patch, entries: [...entries.values()], open: kept?.open === true || patch.open };
 }
 
 export function isDeletion(node: Node): boolean {
@@ -109,7 +110,8 @@ export function isDeletion(node: Node): boolean {
 }
 
 function mergeValue(base: Node | undefined, patch: Node, mergesLists: boolean): Node {
-  if (base?.kind === 'mapping' && patch.kind === 'mapping') return mergePatch(base, patch, mergesLists);
+  if (patch.kind === 'mapping')
+    return isDeletion(patch) ? patch : mergePatch(mappingAt(base), patch, mergesLists);
   if (!mergesLists || base?.kind !== 'sequence' || patch.kind !== 'sequence') return patch;
   const nameOf = (item: Node): string | undefined => nameAt(item, 'mountPath') ?? nameAt(item, 'name');
   if (!patch.items.every((item) => nameOf(item) !== undefined)) return patch;

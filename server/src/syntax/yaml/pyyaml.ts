@@ -57,6 +57,10 @@ function unloadableNode(root: Node): SyntaxProblem | undefined {
     if (node.kind === 'scalar' && node.style === 'plain' && node.value === '=') {
       problem ??= problemAt('EQUALS_SIGN', [{ at: placeOf(node), text: '"="' }]);
     }
+    if (node.kind === 'scalar' && node.tag !== undefined && /^![^!<]/.test(node.tag)) {
+      const tag = node.source.slice(node.propertiesStart ?? node.start).find(node.tag);
+      problem ??= { at: tag ?? placeOf(node), code: 'UNKNOWN_TAG', message: '' };
+    }
     const entries = node.kind === 'mapping' ? node.written : [];
     const oddKey = entries.find(({ key }) => key.kind !== 'scalar' || key.start === key.end);
     if (oddKey) problem ??= { at: placeOf(node), code: 'ODD_KEY', message: '' };
