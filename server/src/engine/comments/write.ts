@@ -16,6 +16,7 @@ import { lineAt, nodeAfter } from './reach';
 const HEADER = /^[ \t]*(?:#\s*!|#+\s*cloud[-_ ]?(?:config|init|boothook)\s*$|#+\s*template\s*:)/i;
 /** A template tag that trims the line break before it would join the comment's line. */
 const TRIMS_LINE_BREAK = /^\s*(?:\{[{%]-|[$%]\{~)/;
+const MOVED_BY_A_NEW_LINE = ['yaml/syntax', 'cloud-init/missing-header'];
 
 export function ignoreFixes(file: BootFile, plans: readonly BootPlan[], { rule, span }: Problem): Fix[] {
   const isJson = /\.json$/i.test(file.path) || /^\s*(?:\[\s*)?\{\s*"/.test(file.text.value);
@@ -27,8 +28,9 @@ export function ignoreFixes(file: BootFile, plans: readonly BootPlan[], { rule, 
     manual: true,
     changes: [change],
   });
-  // In broken YAML, a new line can move the error.
-  const here = rule === 'yaml/syntax' ? undefined : writer.above(span.start, `# bringup: ignore=${rule}`);
+  const here = MOVED_BY_A_NEW_LINE.includes(rule)
+    ? undefined
+    : writer.above(span.start, `# bringup: ignore=${rule}`);
   return [
     fix(`Ignore ${rule} here`, here),
     fix(`Ignore ${rule} in this file`, writer.atTop(`# bringup: ignore-file=${rule}`)),
