@@ -68,8 +68,10 @@ function separateRetries(signature: Signature, observations: Observations): Cand
     return { signature, sightings: [], retries: all.map((failure) => ({ failure })) };
   const sightings: Sighting[] = [];
   const retries: Retry[] = [];
+  const usualSuccesses = observations.of(signature.clearedBy ?? []);
   for (const failure of all) {
-    const successes = observations.of(failure.message.clearedBy ?? signature.clearedBy ?? []);
+    const { clearedBy } = failure.message;
+    const successes = clearedBy ? observations.of(clearedBy) : usualSuccesses;
     const success = successes.find((one) => clears(one, failure));
     if (success) retries.push({ failure, success });
     else sightings.push(failure);
@@ -85,11 +87,8 @@ function isTooYoung(signature: Signature, sightings: readonly Sighting[]): boole
 /** A success clears what came before it in the same log, unless the two name different objects. */
 function clears(success: Sighting, failure: Sighting): boolean {
   const isLater = success.last.log === failure.last.log && success.last.position > failure.last.position;
-  const sameObject = Object.entries(success.values).every(([name, value]) => {
-    const other = failure.values[name];
-    return other === undefined || other === value;
-  });
-  return isLater && sameObject && success.last.table === failure.last.table;
+  if (!isLater || success.last.table !== failure.last.table) return false;
+  return Object.entries(success.values).every(([name, value]) => (failure.values[name] ?? value) === value);
 }
 
 function namesItsObject({ message }: Sighting): boolean {

@@ -1,5 +1,4 @@
 /** What a log entry says besides its message: who printed it, about what, when, and whether it is an echo. */
-import type { Values } from './signature';
 
 const TRACED_COMMAND = /(?:^\s*|[:\]\d] )(?:\+{1,4}|[$#➜]) +(?:sudo )?(\S+)( .*)?$/s;
 const TEXT_COMMAND = /^(?:echo|printf|[ez]?grep|rg|sed|awk|logger|case|test|\[\[?)$/;
@@ -16,19 +15,19 @@ export function isEchoed(before: string): boolean {
   return isInsideQuotes || /^[^:]*=$/.test(words) || (TEXT_COMMAND.test(command) && !/[>'"]/.test(words));
 }
 
-const SUBJECTS: Readonly<Record<string, RegExp>> = {
+const SUBJECTS = Object.entries({
   machine: /(?:^\S+ +\d+ \d\d:\d\d:[\d.]+ (?=[\w.-]+ \S+: )|(?:fatal|changed|ok): \[)([\w.-]+)/,
   resource: /^(\S+) \(remote-exec\)/,
   pod: /(?: pod\/|\bpod="(?:[\w-]+\/)?|"pod": ?"(?:[\w-]+\/)?|"Pod": ?\{"name": ?")([\w.-]+)[" ]/,
   claim: /(?:persistentvolumeclaim\/|\b(?:PVC|claim)="(?:[\w-]+\/)?)([\w.-]+)[" ]/,
   node: /\bnode="([\w.-]+)"/,
   pool: /(?:NodePool=|"NodePool": ?\{"name": ?"|"(?:nodepool|provisioner)": ?")([\w.-]+)[")]/,
-};
+});
 
 /** The objects that an entry is about, as far as it names them. */
-export function subjectsOf(entry: string): Values {
+export function subjectsOf(entry: string): Record<string, string> {
   const subjects: Record<string, string> = {};
-  for (const [kind, pattern] of Object.entries(SUBJECTS)) {
+  for (const [kind, pattern] of SUBJECTS) {
     const name = pattern.exec(entry)?.[1];
     if (name !== undefined) subjects[kind] = name;
   }

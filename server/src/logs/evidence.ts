@@ -32,19 +32,23 @@ export function evidenceLine({ message, first, entry, column, count }: Sighting)
 
 /** The values of these sightings; of two with the same name, the first. */
 export function valuesOf(sightings: readonly Sighting[]): Values {
+  return Object.assign({}, ...sightings.map(shownValues).reverse()) as Values;
+}
+
+const shownBySighting = new WeakMap<Sighting, Values>();
+
+function shownValues(sighting: Sighting): Values {
+  const known = shownBySighting.get(sighting);
+  if (known) return known;
+  const [whole, shown] = [unwrapped(sighting.entry), readable(sighting.entry)];
   const values: Record<string, string> = {};
-  for (const sighting of sightings) {
-    for (const [name, value] of Object.entries(sighting.values)) {
-      if (name in values || value === '') continue;
-      const redacted = redact(value);
-      // Alone, a secret may look like any other word. Its entry tells.
-      const isSecret =
-        redacted === value &&
-        unwrapped(sighting.entry).includes(value) &&
-        !readable(sighting.entry).includes(value);
-      if (!isSecret) values[name] = terminalText(redacted);
-    }
+  for (const [name, value] of Object.entries(sighting.values)) {
+    const redacted = redact(value);
+    // Alone, a secret may look like any other word. Its entry tells.
+    const isSecret = redacted === value && whole.includes(value) && !shown.includes(value);
+    if (value !== '' && !isSecret) values[name] = terminalText(redacted);
   }
+  shownBySighting.set(sighting, values);
   return values;
 }
 

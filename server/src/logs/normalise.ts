@@ -3,14 +3,15 @@
  * numbers survive. A break that the log only implies (an escaped or a lost newline) becomes `\v`.
  */
 export function normalise(text: string): string {
-  return text
+  const plain = text
     .replace(/\r+\n?/g, (breaks) => (breaks.endsWith('\n') ? '\n' : '\v'))
     .replace(TERMINAL_ESCAPE, '')
     .replace(ESCAPED_QUOTE, '')
     .replace(STRING_ESCAPE, unescape)
     .replace(TYPOGRAPHY, (mark) => PLAIN_TYPOGRAPHY[mark] ?? '')
-    .replace(MARGIN, '')
-    .replace(JOINED_ENTRY, '\v$&');
+    .replace(MARGIN, '');
+  const unframed = plain.includes('│') ? plain.replace(RIGHT_BORDER, '') : plain;
+  return unframed.replace(JOINED_ENTRY, '\v$&');
 }
 
 /** Whether a log entry certainly begins at `offset`, as opposed to the rest of a wrapped one. */
@@ -61,7 +62,8 @@ const PLAIN_TYPOGRAPHY: Readonly<Record<string, string>> = {
 };
 
 /** Markdown quoting, and the borders that Terraform and k9s draw. */
-const MARGIN = /^(?: {0,3}(?:>(?= |>|$)|│) ?){1,8}|(?<! ) {0,400}│$/gm;
+const MARGIN = /^(?: {0,3}(?:>(?= |>|$)|│) ?){1,8}/gm;
+const RIGHT_BORDER = /(?<! ) {0,400}│$/gm;
 
 /** Openings that are distinctive enough to be found in the middle of a line. */
 const DISTINCT_OPENING = either(
@@ -76,9 +78,12 @@ const DISTINCT_OPENING = either(
   /(?<!['"A-Z])[EW]: [A-Z][a-z]/,
 );
 
+/** How every distinct opening begins. Testing this first is much faster than trying each. */
+const MAY_OPEN = /(?=[A-Z\d[{"]|error e)/;
+
 /** After a colon, an opening is a stacked prefix or output that a message quotes: the same entry goes on. */
 const JOINED_ENTRY = new RegExp(
-  `(?:${DISTINCT_OPENING})(?<!(?:^|[:\\n\\v])[ \\t]{0,8}(?:${DISTINCT_OPENING}))`,
+  `${MAY_OPEN.source}(?:${DISTINCT_OPENING})(?<!(?:^|[:\\n\\v])[ \\t]{0,8}(?:${DISTINCT_OPENING}))`,
   'g',
 );
 

@@ -108,8 +108,8 @@ class Tally {
   examine(probe: CompiledProbe, log: string, page: Page, anchorStart: number): void {
     const { message } = probe;
     const origin = this.pagePosition - page.from;
-    const progress = this.progress.get(message);
-    if (progress && origin + anchorStart < progress.resumeAt) return;
+    const progress = this.progressOf(message);
+    if (origin + anchorStart < progress.resumeAt) return;
     const match = probe.pattern.matchAt(page.text, anchorStart);
     if (!match || (!message.spansLines && crossesEntries(page.text, match))) return;
     if (message === EVENTS_TABLE) this.table++;
@@ -119,36 +119,39 @@ class Tally {
     const end = Math.min(bounds.end, match.end + CONTEXT);
     const entry = page.excerpt(start, end);
     const column = match.start - start;
-    if (probe.unless?.test(entry) || (probe.depth === 'track' && isEchoed(entry.slice(0, column)))) return;
+    const isTracked = probe.depth === 'track';
+    if (probe.unless?.test(entry) || (isTracked && isEchoed(entry.slice(0, column)))) return;
 
-    const place = { log, line: page.lineAt(match.start), position: origin + start, table: this.table };
-    const values =
-      probe.depth === 'track' ? { ...subjectsOf(entry), ...message.values, ...match.values } : {};
-    const sighting = this.sightingFor({ message, values, first: place, entry, column });
-    sighting.last = { ...place, position: origin + match.start };
-    countIn(sighting, probe.depth === 'track' ? entry : '');
-    this.progressOf(message).resumeAt = probe.depth === 'once' ? Infinity : origin + end;
+    const { table } = this;
+    const line = page.lineAt(match.start);
+    // Once there is no room for another object, it is not worth finding out which this is.
+    const hasRoom = progress.byValues.size < MAX_DISTINCT_VALUES;
+    const values = isTracked && hasRoom ? Object.assign(subjectsOf(entry), message.values, match.values) : {};
+    const key = hasRoom ? keyOf(log, table, values) : log;
+    let sighting = progress.byValues.get(key);
+    if (!sighting) {
+      const first = { log, line, position: origin + start, table };
+      sighting = { message, values, first, entry, column, last: first, count: 0, ageSeconds: 0, times: [] };
+      progress.byValues.set(key, sighting);
+    }
+    sighting.last = { log, line, position: origin + match.start, table };
+    if (isTracked) countIn(sighting, entry);
+    else sighting.count++;
+    progress.resumeAt = probe.depth === 'once' ? Infinity : origin + end;
   }
 
   private progressOf(message: Message): Progress {
-    const progress = this.progress.get(message) ?? { byValues: new Map<string, Sighting>(), resumeAt: 0 };
-    this.progress.set(message, progress);
+    let progress = this.progress.get(message);
+    if (!progress) {
+      progress = { byValues: new Map(), resumeAt: 0 };
+      this.progress.set(message, progress);
+    }
     return progress;
   }
+}
 
-  private sightingFor(found: Pick<Sighting, 'message' | 'values' | 'first' | 'entry' | 'column'>): Sighting {
-    const { byValues } = this.progressOf(found.message);
-    const ownKey = [found.first.log, found.first.table, ...Object.values(found.values)].join('\n');
-    const hasRoom = byValues.has(ownKey) || byValues.size < MAX_DISTINCT_VALUES;
-    const key = hasRoom ? ownKey : found.first.log;
-    let sighting = byValues.get(key);
-    if (!sighting) {
-      const values = hasRoom ? found.values : {};
-      sighting = { ...found, values, last: found.first, count: 0, ageSeconds: 0, times: [] };
-      byValues.set(key, sighting);
-    }
-    return sighting;
-  }
+function keyOf(log: string, table: number, values: Values): string {
+  return `${log}\n${table}\n${Object.values(values).join('\n')}`;
 }
 
 /** A gap in a template may bridge a wrap, but not reach into the next entry. */

@@ -154,7 +154,7 @@ function capturedValues(found: RegExpExecArray, names: readonly string[], isCut:
   names.forEach((name, index) => {
     const raw = found[index + 2];
     if (name === '_' || raw === undefined || (isCut && found[0].endsWith(raw))) return;
-    const value = raw.replace(/\n(?! )/g, '').replace(/\s+/g, ' ');
+    const value = /\s/.test(raw) ? raw.replace(/\n(?! )/g, '').replace(/\s+/g, ' ') : raw;
     values[name] = value.replace(/^["'` ]+|["'`.: ]+$/g, '');
   });
   return values;
