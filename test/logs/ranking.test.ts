@@ -92,6 +92,21 @@ describe('an explanation', () => {
     ]);
   });
 
+  it('names the package that cloud-init could not install', () => {
+    const { cause } = explainLines("Failed to install the following packages: {'helm'}. See the logs");
+    assert.equal(cause?.values.package, 'helm');
+  });
+
+  it('reads a word that rules a cause out across a wrap', () => {
+    const { cause } = explainLines(
+      '{"level":"ERROR","error":"14: curl#6 - \\"Could not resolve host: mirrorlis',
+      't.centos.org; Unknown error\\""}',
+      '{"level":"ERROR","error":"Cannot find a valid baseurl for repo: base/7/x86',
+      '_64"}',
+    );
+    assert.equal(cause?.id, 'package-repo-gone');
+  });
+
   it('leaves out a value that a pager cut', () => {
     assert.deepEqual(explainLines('E: Unable to locate package conta>').cause?.values, {});
   });

@@ -48,6 +48,7 @@ export type Sightings = ReadonlyMap<Message, readonly Sighting[]>;
 
 /** How much of an entry is read on either side of a match. */
 const CONTEXT = 800;
+const WRAPPED_REST = 60;
 /** Further values of one message are counted together. */
 const MAX_DISTINCT_VALUES = 64;
 const MAX_TIMES = 500;
@@ -120,7 +121,8 @@ class Tally {
     const entry = page.excerpt(start, end);
     const column = match.start - start;
     const isTracked = probe.depth === 'track';
-    if (probe.unless?.test(entry) || (isTracked && isEchoed(entry.slice(0, column)))) return;
+    if (probe.unless && beginsIn(probe.unless, page.text, start, end)) return;
+    if (isTracked && isEchoed(entry.slice(0, column))) return;
 
     const { table } = this;
     const line = page.lineAt(match.start);
@@ -148,6 +150,12 @@ class Tally {
     }
     return progress;
   }
+}
+
+/** The match may run on into the next line, since not every wrap can be told from a line's end. */
+function beginsIn(pattern: RegExp, text: string, start: number, end: number): boolean {
+  const at = text.slice(start, end + WRAPPED_REST).search(pattern);
+  return at >= 0 && start + at < end;
 }
 
 function keyOf(log: string, table: number, values: Values): string {

@@ -57,10 +57,10 @@ export const PACKAGES: readonly Signature[] = [
       'Unable to locate package{ <package>|}',
       "Version '<version>' for '<package>' was not found",
       "Package '<package>' has no installation candidate",
-      'No match for argument{: <package>|}',
-
+      { text: 'No match for argument{: <package>|}', unlessFound: ['No packages marked for removal'] },
+      'No package <package> available.',
       { text: 'Unable to find a match{: <package>|}', unless: ['a matching'] },
-      'Failed to install the following packages',
+      "Failed to install the following packages{: <_*>''<package>''|}",
       {
         text: "' for 'kube<_>' was not found",
         strength: 'supporting',

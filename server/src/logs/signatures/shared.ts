@@ -57,7 +57,7 @@ export const MACHINE_LAUNCHED: Template = 'launched {nodeclaim|machine|new insta
 
 /** cloud-init calls a datasource "not updated" when it has just failed to read it. */
 export const REAL_DATASOURCE: Message = {
-  text: 'Datasource DataSource',
+  text: 'Datasource DataSource{<_*> not updated for events|}',
   unless: ['DataSourceNone', 'not updated for events'],
 };
 export const NO_MODULE_FAILED: Template = 'modules with 0 failures';

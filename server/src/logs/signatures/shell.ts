@@ -138,8 +138,9 @@ export const SHELL: readonly Signature[] = [
     title: 'Names do not resolve',
     messages: [
       failedDownload("Temporary failure resolving{ '<host>|}"),
-      failedDownload("Could not resolve ''<host>"),
-      failedDownload('Could not resolve host{: mirrorlist.centos.org|: <host>|}'),
+      // JavaScript bundlers say the same of a module.
+      { text: "Could not resolve ''<host>", unless: ['[ERROR] Could not resolve', "Could not resolve ''."] },
+      failedDownload('Could not resolve host{: <host>|}'),
       failedLookup('{ on <_*>:53|}: {no such host|server misbehaving|Temporary failure in name resolution}'),
       failedLookup(' on <_*>:53: read udp '),
     ],
