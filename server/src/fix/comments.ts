@@ -46,8 +46,6 @@ export function valueWithComments(entry: Entry): Verbatim {
 export function withCommentsOf(entry: Entry, value: Value): Verbatim {
   const old = valueWithComments(entry);
   const { inline, lines, comments } = blockValue(value, entry.key.source);
-  const commentIn = (line: string): string[] =>
-    /(?<=^|\s)#[^"']*$|(?<=^\s*|["'\w\]}]\s+)#.*/.exec(line)?.slice(0, 1) ?? [];
   return new Verbatim([inline, ...commentIn(old.inline)].join(' ').trim(), lines, [
     ...old.comments,
     ...old.lines.flatMap(commentIn),
@@ -59,4 +57,18 @@ export function withCommentsOf(entry: Entry, value: Value): Verbatim {
 export function withNote(value: Value, document: Text, ...note: readonly string[]): Verbatim {
   const { inline, lines, comments } = blockValue(value, document);
   return new Verbatim(inline, lines, [...comments, ...note.map((line) => `# ${line}`.trimEnd())]);
+}
+
+/** For a value that is built from the entry's own members, which bring their comments along. */
+export function withOuterComments(entry: Entry, value: Value): Verbatim {
+  const { inline, comments } = valueWithComments(entry);
+  const { inline: head, lines } = blockValue(value, entry.key.source);
+  return new Verbatim([head, ...commentIn(inline)].join(' ').trim(), lines, comments);
+}
+
+/** The comment at the end of a line, if it has one. */
+function commentIn(line: string): string[] {
+  const unquoted = line.replace(/"[^"]*"|(?<!\w)'[^']*'/g, (quoted) => '_'.repeat(quoted.length));
+  const start = unquoted.search(/(?<!\S)#/);
+  return start < 0 ? [] : [line.slice(start)];
 }

@@ -4,6 +4,7 @@ import { bottlerocketDataVolume } from './bottlerocket-data-volume';
 import { impossibleRequirements } from './impossible-requirements';
 import { ineffectiveDoNotDisrupt } from './ineffective-do-not-disrupt';
 import { nodeClassRef } from './nodeclass-ref';
+import { oldApiVersion } from './old-api-version';
 import { quorumWithoutPdb } from './quorum-without-pdb';
 import { restrictedLabel } from './restricted-label';
 import { shortEmptyTtl } from './short-empty-ttl';
@@ -17,6 +18,7 @@ export const karpenterRules: readonly Rule[] = [
   impossibleRequirements,
   ineffectiveDoNotDisrupt,
   nodeClassRef,
+  oldApiVersion,
   quorumWithoutPdb,
   restrictedLabel,
   shortEmptyTtl,

@@ -1,0 +1,45 @@
+import { poolOf } from '../../model/karpenter/pool';
+import { get, placeOf } from '../../syntax/yaml/read';
+import type { Rule } from '../rule';
+import { migration } from '../shared/karpenter/migration';
+import { titleOf } from '../shared/objects';
+import { GENERAL_POOL } from '../shared/storage-examples';
+
+const LAST_RELEASES = { v1alpha5: '0.32', v1beta1: '1.0' };
+
+export const oldApiVersion: Rule = {
+  id: 'karpenter/old-api-version',
+  severity: 'info',
+  docs: {
+    summary: 'Current releases of Karpenter serve only `karpenter.sh/v1`.',
+    why:
+      'The fix migrates the pool, its node class and the other old pools of that class. It writes out the old ' +
+      'defaults, so that the pool gains no spot or arm64 nodes and none start to expire. Kubelet settings move ' +
+      'to the class; pools that differ in them get a copy of it. Pods in sight follow the new names of ' +
+      '`provisioner-name` and `do-not-evict`. What needs a value from you, such as `role`, is marked `TODO`.\n\n' +
+      'The fix never runs unattended. It is not offered for an object that kustomize patches or that has a field ' +
+      "of another version, nor where it would have to move an anchor or a template's conditional or indented part.",
+    sources: [],
+    bad: `apiVersion: karpenter.sh/v1alpha5
+kind: Provisioner
+metadata:
+  name: general
+spec:
+  providerRef:
+    name: default
+`,
+    good: GENERAL_POOL,
+  },
+  check: {
+    *resource(resource, { cluster }) {
+      const pool = poolOf(resource);
+      if (pool?.version === undefined || pool.version === 'v1') return;
+      yield {
+        at: placeOf(get(resource.root, 'apiVersion') ?? resource.root),
+        message: `${titleOf(resource)} uses ${pool.version}, which Karpenter does not serve after ${LAST_RELEASES[pool.version]}.`,
+        help: 'Migrate it and its node class to karpenter.sh/v1 when you upgrade Karpenter.',
+        fixes: () => migration(pool, cluster),
+      };
+    },
+  },
+};
