@@ -3,10 +3,9 @@
 import assert from 'node:assert/strict';
 import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
-import type { Node } from '../../server/src/syntax/yaml/nodes';
-import { booleanAt, isNull, isUnknown, numberAt } from '../../server/src/syntax/yaml/read';
 import { linterOf, ROOT, type Files } from '../../test/support/memory';
 import { crdValidator } from '../lib/crd';
+import { dataOf } from '../lib/data';
 import { fixedWorkspaces, withoutErrors } from '../lib/workspaces';
 
 const SCHEMAS = join(__dirname, '../../../shared/upstream/schemas');
@@ -18,21 +17,6 @@ if (!existsSync(SCHEMAS)) {
 
 const crds = readdirSync(SCHEMAS).filter((name) => name.includes('.cluster.x-k8s.io_'));
 const validate = crdValidator(crds.map((name) => join(SCHEMAS, name)));
-
-/** Adds to `unknown` the paths of the values that a template decides. */
-function dataOf(node: Node, path: string, unknown: Set<string>) {
-  if (node.kind === 'sequence')
-    return node.items.map((item, index) => dataOf(item, `${path}/${index}`, unknown));
-  if (node.kind === 'mapping') {
-    // kustomize consumes its directive.
-    const entries = node.entries.filter(({ name }) => name !== '$patch');
-    return Object.fromEntries(
-      entries.map(({ name, value }) => [name, dataOf(value, `${path}/${name}`, unknown)]),
-    );
-  }
-  if (isUnknown(node)) unknown.add(path);
-  return isNull(node) ? null : (numberAt(node) ?? booleanAt(node) ?? node.value);
-}
 
 /** The errors of each whole object that a CRD describes, by its content. */
 function errorsIn(files: Files) {

@@ -56,8 +56,7 @@ export class Rewrite {
       ...exchange(mapping, gone, valuesOf(fresh)),
       ...(gone.length + fresh.size > 0 ? claim(mapping, gone) : []),
     ];
-    // An edit behind an alias would also change the anchored node.
-    return mapping.alias && changes.length > 0 ? [undefined] : changes;
+    return changes.length > 0 && isShared(mapping) ? [undefined] : changes;
   }
 
   private changesOf(node: Node, addition: Value | Additions = new Map()): Change[] {
@@ -73,6 +72,13 @@ export class Rewrite {
     if (addition !== undefined || value.kind !== 'mapping' || value.entries.length === 0) return false;
     return value.entries.every((entry) => this.isGone(entry));
   }
+}
+
+/** An edit at or below an anchor, an alias or a merge key would reach other objects too. */
+function isShared(node: Node | undefined): boolean {
+  if (!node) return false;
+  const merges = node.kind === 'mapping' && node.written.some(({ name }) => name === '<<');
+  return merges || node.alias !== undefined || node.propertiesStart !== undefined || isShared(node.parent);
 }
 
 function valuesOf(additions: Additions): Record<string, Value> {

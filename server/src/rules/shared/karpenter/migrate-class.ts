@@ -44,7 +44,10 @@ export function migratedCopy(spec: Mapping, generation: Generation | undefined):
   const revision = revisionOf(spec, generation);
   if (!revision || !spec.entries.every((entry) => isMovable(entry, spec))) return undefined;
   const kept = spec.entries.filter(({ name }) => name !== 'kubelet' && !revision.dropped.includes(name));
-  return { ...revision.added, ...Object.fromEntries(kept.map((entry) => [entry.name, valueWithComments(entry)])) };
+  return {
+    ...revision.added,
+    ...Object.fromEntries(kept.map((entry) => [entry.name, valueWithComments(entry)])),
+  };
 }
 
 function revisionOf(spec: Mapping, generation: Generation | undefined): Revision | undefined {
@@ -73,7 +76,10 @@ function convertSelectors(spec: Mapping, { dropped, added }: Revision): boolean 
 
 function askForMissing(spec: Mapping, { added }: Revision): void {
   const { source } = spec;
-  for (const [key, what] of [['subnetSelectorTerms', 'subnets'], ['securityGroupSelectorTerms', 'security groups']] as const) {
+  for (const [key, what] of [
+    ['subnetSelectorTerms', 'subnets'],
+    ['securityGroupSelectorTerms', 'security groups'],
+  ] as const) {
     added[key] ??= withNote([{ tags: { Name: PLACEHOLDER } }], source, `TODO: select the nodes' ${what}.`);
   }
   const template = entryOf(spec, 'launchTemplate');
@@ -82,7 +88,11 @@ function askForMissing(spec: Mapping, { added }: Revision): void {
     added.subnetSelectorTerms = withNote(added.subnetSelectorTerms, source, note);
   }
   if (isAbsent(spec, 'instanceProfile')) {
-    added.role = withNote(PLACEHOLDER, source, "TODO: name the nodes' IAM role; v1 has no default instance profile.");
+    added.role = withNote(
+      PLACEHOLDER,
+      source,
+      "TODO: name the nodes' IAM role; v1 has no default instance profile.",
+    );
   }
 }
 
@@ -93,14 +103,22 @@ function selectImage(spec: Mapping, { dropped, added }: Revision): void {
   const hasTerms = 'amiSelectorTerms' in added || get(spec, 'amiSelectorTerms') !== undefined;
   if (written && family === 'Ubuntu') {
     dropped.push('amiFamily');
-    added.amiFamily = withNote(withCommentsOf(written, 'AL2'), source, "TODO: v1 has no Ubuntu family. Check that the image runs AL2's bootstrap.sh, and map its disk /dev/sda1.");
+    added.amiFamily = withNote(
+      withCommentsOf(written, 'AL2'),
+      source,
+      "TODO: v1 has no Ubuntu family. Check that the image runs AL2's bootstrap.sh, and map its disk /dev/sda1.",
+    );
   }
   if (hasTerms) {
     if (!written) added.amiFamily = 'AL2';
   } else if (family !== undefined && ALIASED_FAMILIES.includes(family)) {
     added.amiSelectorTerms = [{ alias: `${family.toLowerCase()}@latest` }];
   } else {
-    added.amiSelectorTerms = withNote([{ name: PLACEHOLDER }], source, 'TODO: select the image; in v1 amiFamily alone does not.');
+    added.amiSelectorTerms = withNote(
+      [{ name: PLACEHOLDER }],
+      source,
+      'TODO: select the image; in v1 amiFamily alone does not.',
+    );
   }
 }
 
@@ -108,9 +126,16 @@ function selectImage(spec: Mapping, { dropped, added }: Revision): void {
 function keepHopLimit(spec: Mapping, { dropped, added }: Revision, generation: Generation): void {
   const options = entryOf(spec, 'metadataOptions');
   // An AWSNodeTemplate got the default only if it had no options at all.
-  if (!isAbsent(spec, 'metadataOptions', 'httpPutResponseHopLimit') || (options && generation === 'alpha')) return;
-  const kept = Object.fromEntries(entriesOf(options?.value).map((entry) => [entry.name, valueWithComments(entry)]));
-  const limit = withNote(2, spec.source, "The old default. With v1's, which is 1, pods cannot reach the metadata service.");
+  if (!isAbsent(spec, 'metadataOptions', 'httpPutResponseHopLimit') || (options && generation === 'alpha'))
+    return;
+  const kept = Object.fromEntries(
+    entriesOf(options?.value).map((entry) => [entry.name, valueWithComments(entry)]),
+  );
+  const limit = withNote(
+    2,
+    spec.source,
+    "The old default. With v1's, which is 1, pods cannot reach the metadata service.",
+  );
   const value = { ...kept, httpPutResponseHopLimit: limit };
   dropped.push('metadataOptions');
   added.metadataOptions = options ? withOuterComments(options, value) : value;

@@ -15,10 +15,14 @@ export function renamesInPods(pools: readonly Pool[], cluster: Cluster): Change[
   return workloadsIn(cluster).flatMap((workload) => {
     const selectors = placementOf(workload)
       .terms.flatMap(({ known }) => known)
-      .filter(({ key, values }) => key === PROVISIONER_NAME && values.known.every((name) => names.includes(name)))
+      .filter(
+        ({ key, values }) => key === PROVISIONER_NAME && values.known.every((name) => names.includes(name)),
+      )
       .filter(({ values }) => values.complete && (values.known.length > 0 || !leavesOldPools));
     const keys = new Set(selectors.flatMap(({ at }) => at ?? []));
-    const changes = [...keys].map(({ source, start, end }) => replaceText(source, source.value.slice(start, end).replace(PROVISIONER_NAME, NODE_POOL), start, end));
+    const changes = [...keys].map(({ source, start, end }) =>
+      replaceText(source, source.value.slice(start, end).replace(PROVISIONER_NAME, NODE_POOL), start, end),
+    );
 
     const annotations = get(workload.pod, 'metadata', 'annotations');
     const old = get(annotations, DO_NOT_DISRUPT) ? undefined : entryOf(annotations, DO_NOT_EVICT);

@@ -10,7 +10,17 @@ import { classReferenceOf } from '../../../model/karpenter/node-class';
 import type { Pool } from '../../../model/karpenter/pool';
 import { foreignFields, type ForeignField } from '../../../model/karpenter/versions';
 import type { Entry, Mapping } from '../../../syntax/yaml/nodes';
-import { booleanAt, entryOf, get, isAbsent, isNull, itemsOf, mappingAt, scalarAt, stringAt } from '../../../syntax/yaml/read';
+import {
+  booleanAt,
+  entryOf,
+  get,
+  isAbsent,
+  isNull,
+  itemsOf,
+  mappingAt,
+  scalarAt,
+  stringAt,
+} from '../../../syntax/yaml/read';
 import { indentOf } from '../../../text/lines';
 import { DELAY, moveField, POLICY } from './move-field';
 
@@ -34,13 +44,18 @@ export function migratePool(pool: Pool, reference: Value): Change[] {
   if (isProvisioner) rewrite.set(REQUIREMENTS, requirementsOf(pool, spec, rewrite));
 
   for (const field of fields) {
-    if (isMetadata(field) || field.setting.v1 === REQUIREMENTS || field.setting.v1?.startsWith(REFERENCE)) continue;
+    if (isMetadata(field) || field.setting.v1 === REQUIREMENTS || field.setting.v1?.startsWith(REFERENCE))
+      continue;
     if (field.setting.v1 === undefined || isMoot(field, spec)) rewrite.take(field.entry);
     else moveField(rewrite, field, 'v1');
   }
   if (isProvisioner) keepProvisionerDefaults(spec, rewrite);
   else keepConsolidation(pool, spec, rewrite);
-  return [setValue(apiVersion, 'karpenter.sh/v1'), isProvisioner ? setValue(kind, 'NodePool') : [], ...rewrite.changes()];
+  return [
+    setValue(apiVersion, 'karpenter.sh/v1'),
+    isProvisioner ? setValue(kind, 'NodePool') : [],
+    ...rewrite.changes(),
+  ];
 }
 
 function isMetadata({ setting }: ForeignField): boolean {
@@ -49,13 +64,18 @@ function isMetadata({ setting }: ForeignField): boolean {
 
 function moveMetadata(rewrite: Rewrite, { entry }: ForeignField): void {
   const { inline: first, lines, comments } = rewrite.take(entry);
-  const renamed = (line: string): string => (get(entry.value, DO_NOT_DISRUPT) ? line : line.replace(DO_NOT_CONSOLIDATE, DO_NOT_DISRUPT));
+  const renamed = (line: string): string =>
+    get(entry.value, DO_NOT_DISRUPT) ? line : line.replace(DO_NOT_CONSOLIDATE, DO_NOT_DISRUPT);
   rewrite.set(`template.metadata.${entry.name}`, new Verbatim(renamed(first), lines.map(renamed), comments));
 }
 
 /** Consolidation that is switched off says nothing beside a time for empty nodes. */
 function isMoot({ entry }: ForeignField, spec: Mapping): boolean {
-  return entry.name === 'consolidation' && booleanAt(entry.value, 'enabled') === false && scalarAt(spec, 'ttlSecondsAfterEmpty') !== undefined;
+  return (
+    entry.name === 'consolidation' &&
+    booleanAt(entry.value, 'enabled') === false &&
+    scalarAt(spec, 'ttlSecondsAfterEmpty') !== undefined
+  );
 }
 
 /** Those that are written, and then those that a Provisioner gets and a NodePool does not. */
@@ -71,7 +91,10 @@ function requirementsOf({ implied, written }: Pool, spec: Mapping, rewrite: Rewr
   if (entry.value.kind !== 'sequence' || entry.value.flow) {
     return withCommentsOf(entry, [...itemsOf(entry.value).map(itemAsWritten), ...defaults]);
   }
-  const added = ['# A Provisioner had these by default.', ...defaults.flatMap((item) => itemLines(item, spec.source))];
+  const added = [
+    '# A Provisioner had these by default.',
+    ...defaults.flatMap((item) => itemLines(item, spec.source)),
+  ];
   const column = indentOf(own.lines.find((line) => line.trimStart().startsWith('-')) ?? '');
   return new Verbatim(own.inline, [...own.lines, ...indent(added, column)], own.comments);
 }
@@ -84,13 +107,15 @@ function keepProvisionerDefaults(spec: Mapping, rewrite: Rewrite): void {
     rewrite.set(DELAY, 'Never');
   }
   // Both at once were rejected, so there is no behaviour to keep.
-  if (booleanAt(spec, 'consolidation', 'enabled') && !isAbsent(spec, 'ttlSecondsAfterEmpty')) rewrite.refuse();
+  if (booleanAt(spec, 'consolidation', 'enabled') && !isAbsent(spec, 'ttlSecondsAfterEmpty'))
+    rewrite.refuse();
 }
 
 function keepConsolidation(pool: Pool, spec: Mapping, rewrite: Rewrite): void {
   const annotations = get(pool.nodeMetadata, 'annotations');
   const old = entryOf(annotations, DO_NOT_CONSOLIDATE);
-  if (old && !get(annotations, DO_NOT_DISRUPT)) rewrite.set('template.metadata.annotations', rewrite.take(old), DO_NOT_DISRUPT);
+  if (old && !get(annotations, DO_NOT_DISRUPT))
+    rewrite.set('template.metadata.annotations', rewrite.take(old), DO_NOT_DISRUPT);
   const disruption = get(spec, 'disruption');
   if (!disruption) return;
   if (disruption.kind !== 'mapping' || disruption.open) return rewrite.refuse();
@@ -99,7 +124,10 @@ function keepConsolidation(pool: Pool, spec: Mapping, rewrite: Rewrite): void {
   if (name === UNDERUTILIZED.beta) {
     rewrite.set(POLICY, UNDERUTILIZED.v1);
   } else if (policy && name === undefined) {
-    rewrite.set(POLICY, withNote(rewrite.take(policy), spec.source, `TODO: ${UNDERUTILIZED.beta} is now ${UNDERUTILIZED.v1}.`));
+    rewrite.set(
+      POLICY,
+      withNote(rewrite.take(policy), spec.source, `TODO: ${UNDERUTILIZED.beta} is now ${UNDERUTILIZED.v1}.`),
+    );
   }
   if (isAbsent(disruption, 'consolidateAfter')) rewrite.set(DELAY, '0s');
 }
@@ -113,8 +141,12 @@ export function kubeletEntryOf({ nodeSpec, version }: Pool): Entry | undefined {
 /** The settings as a v1 class takes them; nothing if there are none. */
 export function kubeletValueOf(entry: Entry | undefined): Verbatim | undefined {
   if (!entry) return undefined;
-  if (entry.value.kind !== 'mapping' || !get(entry.value, 'containerRuntime')) return valueWithComments(entry);
+  if (entry.value.kind !== 'mapping' || !get(entry.value, 'containerRuntime'))
+    return valueWithComments(entry);
   const kept = entry.value.entries.filter(({ name }) => name !== 'containerRuntime');
   if (kept.length === 0) return undefined;
-  return withOuterComments(entry, Object.fromEntries(kept.map((setting) => [setting.name, valueWithComments(setting)])));
+  return withOuterComments(
+    entry,
+    Object.fromEntries(kept.map((setting) => [setting.name, valueWithComments(setting)])),
+  );
 }

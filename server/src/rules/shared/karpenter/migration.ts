@@ -6,7 +6,12 @@ import { withNote, withOuterComments } from '../../../fix/comments';
 import { addDocumentAfter } from '../../../fix/documents';
 import { entryLines, type Value } from '../../../fix/values';
 import type { Cluster } from '../../../model/cluster';
-import { classesOf, classReferenceOf, nodeClassOf, type NodeClass } from '../../../model/karpenter/node-class';
+import {
+  classesOf,
+  classReferenceOf,
+  nodeClassOf,
+  type NodeClass,
+} from '../../../model/karpenter/node-class';
 import { poolsIn, type Pool } from '../../../model/karpenter/pool';
 import { foreignFields, generationOf } from '../../../model/karpenter/versions';
 import type { Resource } from '../../../model/resource';
@@ -34,14 +39,16 @@ export function migration(pool: Pool, cluster: Cluster): Fix[] {
 
   const provider = entryOf(pool.nodeSpec, 'provider');
   const changes = nodeClass ? withClass(nodeClass, users) : alone(pool, provider);
-  const title = pools.length === 1 ? TITLE : `${TITLE}, with all ${pools.length} pools of ${resource?.name ?? ''}`;
+  const title =
+    pools.length === 1 ? TITLE : `${TITLE}, with all ${pools.length} pools of ${resource?.name ?? ''}`;
   return [{ title, safe: false, manual: true, changes: [...changes, ...renamesInPods(pools, cluster)] }];
 }
 
 /** The pool itself comes first. */
 function usersOf({ resource }: NodeClass, pool: Pool, cluster: Cluster): Pool[] {
   const shares = (other: Pool): boolean =>
-    nameAt(classReferenceOf(other)?.value, 'name') === resource.name && classesOf(other, cluster).includes(resource);
+    nameAt(classReferenceOf(other)?.value, 'name') === resource.name &&
+    classesOf(other, cluster).includes(resource);
   // Each rendering of a template holds the pool again.
   const placeOfPool = ({ resource: { file, name } }: Pool): string => `${file} ${name ?? ''}`;
   const byPlace = groupBy([pool, ...poolsIn(cluster).filter(shares)], placeOfPool);
@@ -75,8 +82,7 @@ const ownName = ({ resource }: Pool): Scalar | undefined => scalarAt(resource.ro
 function withClass(nodeClass: NodeClass, users: readonly Pool[]): Change[] {
   const { resource, spec, generation } = nodeClass;
   const pools = users.filter(({ version }) => version !== 'v1');
-  if (!pools.every((pool) => canReach(pool, resource)))
-    return [undefined];
+  if (!pools.every((pool) => canReach(pool, resource))) return [undefined];
   const groups = groupBy(pools, (pool) => settingsIn(kubeletEntryOf(pool)?.value));
   const isSettled = pools.length < users.length || get(spec, 'kubelet') !== undefined;
   // If a pool has no settings, it keeps the class.
@@ -93,7 +99,9 @@ function withClass(nodeClass: NodeClass, users: readonly Pool[]): Change[] {
     changes.push(...group.flatMap((pool) => migratePool(pool, ec2Reference(name))));
     if (settings === keeper) continue;
     const copy = migratedCopy(spec, generation);
-    changes.push(copy && addDocumentAfter(resource.root, classDocument(name, { ...copy, ...kubeletFields(leader) })));
+    changes.push(
+      copy && addDocumentAfter(resource.root, classDocument(name, { ...copy, ...kubeletFields(leader) })),
+    );
   }
   return changes;
 }
@@ -109,7 +117,10 @@ function settingsIn(node: Node | undefined): string {
   if (!node || node.kind === 'scalar') return node?.value ?? '';
   if (node.kind === 'sequence') return `[${node.items.map(settingsIn).join()}]`;
   const kept = node.entries.filter(({ name }) => name !== 'containerRuntime');
-  return kept.map(({ name, value }) => `${name}(${settingsIn(value)})`).sort().join();
+  return kept
+    .map(({ name, value }) => `${name}(${settingsIn(value)})`)
+    .sort()
+    .join();
 }
 
 function alone(pool: Pool, provider: Entry | undefined): Change[] {
@@ -119,7 +130,10 @@ function alone(pool: Pool, provider: Entry | undefined): Change[] {
   if (!copy || !poolName || pool.provider !== 'aws' || classReferenceOf(pool)) return [undefined];
   const name = inStyleOf(poolName, poolName.value);
   const spec = withOuterComments(provider, { ...copy, ...kubeletFields(pool) });
-  return [...migratePool(pool, ec2Reference(name)), addDocumentAfter(pool.resource.root, classDocument(name, spec))];
+  return [
+    ...migratePool(pool, ec2Reference(name)),
+    addDocumentAfter(pool.resource.root, classDocument(name, spec)),
+  ];
 }
 
 /** What the class needs is left as a comment above the reference. */
@@ -128,14 +142,23 @@ function withUnseenClass(pool: Pool): Change[] {
   const [old, name] = [classReferenceOf(pool)?.value, referredName(pool)];
   const facts = PROVIDERS.find(({ provider }) => provider === (pool.provider ?? 'aws'));
   const writtenKind = stringAt(old, 'kind');
-  const group = pool.provider || !get(old, 'apiVersion') ? facts?.group : stringAt(old, 'apiVersion')?.split('/')[0];
+  const group =
+    pool.provider || !get(old, 'apiVersion') ? facts?.group : stringAt(old, 'apiVersion')?.split('/')[0];
   const kind = pool.provider ? facts?.kinds[0] : (writtenKind ?? facts?.kinds[0]);
-  if (!name || !group || !kind || (!pool.provider && writtenKind && group === facts?.group)) return [undefined];
+  if (!name || !group || !kind || (!pool.provider && writtenKind && group === facts?.group))
+    return [undefined];
 
   const kubelet = kubeletValueOf(kubeletEntryOf(pool));
   const note = [
-    ...(group === 'karpenter.k8s.aws' ? [`TODO: this class is not in these files. It must be an EC2NodeClass of ${CLASS_API}.`] : []),
-    ...(kubelet ? ["TODO: add this to the class's spec:", ...entryLines('kubelet', kubelet, source).map((line) => `  ${line}`)] : []),
+    ...(group === 'karpenter.k8s.aws'
+      ? [`TODO: this class is not in these files. It must be an EC2NodeClass of ${CLASS_API}.`]
+      : []),
+    ...(kubelet
+      ? [
+          "TODO: add this to the class's spec:",
+          ...entryLines('kubelet', kubelet, source).map((line) => `  ${line}`),
+        ]
+      : []),
   ];
   return migratePool(pool, withNote({ group, kind, name: inStyleOf(name, name.value) }, source, ...note));
 }
