@@ -39,7 +39,9 @@ export function moveField(
 }
 
 const CONVERSIONS: Readonly<Record<Conversion, (move: Move) => void>> = {
-  same: ({ rewrite, entry, target }) => rewrite.set(target, rewrite.take(entry)),
+  same({ rewrite, entry, target }) {
+    rewrite.set(target, rewrite.take(entry));
+  },
   duration(move) {
     if (move.entry.name === 'expireAfter') CONVERSIONS.same(move);
     else convert(move, secondsAsDuration(move.entry.value));
@@ -51,13 +53,13 @@ const CONVERSIONS: Readonly<Record<Conversion, (move: Move) => void>> = {
   consolidation(move) {
     const { rewrite, entry, generation } = move;
     const enabled = booleanAt(entry.value, 'enabled');
-    if (enabled === undefined) return rewrite.refuse();
+    if (enabled === undefined) rewrite.refuse();
     convert(move, enabled ? UNDERUTILIZED[generation] : 'WhenEmpty');
     if (!enabled) rewrite.set(DELAY, 'Never');
     else if (generation === 'v1') rewrite.set(DELAY, '0s');
   },
   limits({ rewrite, entry, target }) {
-    if (entriesOf(entry.value).length === 0) return rewrite.refuse();
+    if (entriesOf(entry.value).length === 0) rewrite.refuse();
     for (const limit of entriesOf(entry.value)) rewrite.set(target, rewrite.take(limit), limit.name);
   },
   reference: (move) => convert(move, referenceFrom(move)),
