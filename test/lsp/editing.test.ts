@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import type { CompletionItem } from 'vscode-languageserver/node';
 import snippets from '../../snippets/yaml.json';
-import { ASSUME_YES, CLEAN, DATA_DIR, example, PROMPTING } from './samples';
+import { ASSUME_YES, CLEAN, DATA_DIR, example, PROMPTING, PROVISIONER } from './samples';
 import { startSession, stopSessions } from './session';
 
 describe('language server: editing', () => {
@@ -63,6 +63,16 @@ describe('language server: editing', () => {
     editor.apply((await editor.actionsAt('node.yaml', '#', ['source.fixAll']))[0]);
     assert.equal(editor.text('node.yaml'), `${CLEAN}  - dnf install -y git\n${unsafe}`);
     assert.deepEqual(await editor.actionsAt('node.yaml', '#', ['source.fixAll']), []);
+  });
+
+  it('offers the migration to v1 as a refactoring, anywhere in the object', async () => {
+    const editor = await startSession();
+    editor.open('pool.yaml', `${PROVISIONER}---\nkind: ConfigMap\n`);
+    assert.deepEqual(await editor.actionsAt('pool.yaml', 'ConfigMap', ['refactor']), []);
+    const [migration] = await editor.actionsAt('pool.yaml', 'requirements', ['refactor']);
+    assert.equal(migration.kind, 'refactor.rewrite');
+    editor.apply(migration);
+    assert.match(editor.text('pool.yaml'), /apiVersion: karpenter.sh\/v1\nkind: NodePool/);
   });
 
   it('explains a finding or a key on hover', async () => {
