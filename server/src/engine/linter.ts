@@ -85,7 +85,8 @@ export class Linter {
 
   private check(file: BootFile, catalog: Catalog): FileReport | undefined {
     const { path } = file;
-    const kinds = file.kinds.length > 0 ? file.kinds : this.workspace.kindsPatchedBy(path);
+    const patched = file.kinds.length === 0 || file.kustomization ? this.workspace.kindsPatchedBy(path) : [];
+    const kinds = patched.length > 0 ? patched : file.kinds;
     if (kinds.length === 0) return undefined;
     forgetBriefResults();
     const plans = this.plans(path);

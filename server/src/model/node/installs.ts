@@ -1,8 +1,8 @@
 /** How kubeadm and a container runtime get onto the node. */
 import { posix } from 'node:path';
 import { FILES, OTHER_ARCHIVE, PACKAGES, type Software } from '../../facts/node-software';
-import { entriesOf, get, itemsOf, placeOf, scalarAt } from '../../syntax/yaml/read';
-import { hasHole, knownPrefix } from '../../text/holes';
+import { entriesOf, get, isUnknown, itemsOf, placeOf, scalarAt } from '../../syntax/yaml/read';
+import { hasHole, isHole, knownPrefix } from '../../text/holes';
 import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { Effect, EffectOf } from '../boot/effects';
@@ -52,14 +52,18 @@ export function mayInstallUnseen(plan: BootPlan, before: Step): boolean {
 const firstUnseenInstall = memoizeBriefly((plan: BootPlan): number => {
   const ignition = get(plan.config?.spec, 'ignition', 'containerLinuxConfig', 'additionalConfig');
   const extra = scalarAt(ignition)?.value ?? '';
-  if (/\/extensions\/|\.raw\b|\bremote:/.test(extra) || (hasHole(extra) && knownPrefix(extra) === ''))
-    return -1;
+  if (/\/extensions\/|\.raw\b|\bremote:/.test(extra) || mayHideFile(extra)) return -1;
   if (plan.userData?.parts.some(mayInstallByItself)) return -1;
   const unseen = plan.steps.find(
     ({ command, effects }) => command?.name === 'rsync' || effects.some(mayBringAnything),
   );
   return unseen?.index ?? Infinity;
 });
+
+/** A template decides a path in Ignition's configuration, or a whole line of it. */
+function mayHideFile(ignition: string): boolean {
+  return ignition.split('\n').some((line) => isHole(line.replace(/^[ -]*(?:path: *)?/, '')));
+}
 
 /** An include brings user-data that we cannot see, and the plan does not follow snap's commands. */
 function mayInstallByItself({ root, source, mime }: UserDataPart): boolean {
@@ -70,7 +74,7 @@ function mayInstallByItself({ root, source, mime }: UserDataPart): boolean {
   return (
     type.includes('x-include') ||
     source.value.startsWith('#include') ||
-    snaps.some((command) => /kubeadm|docker|containerd/.test(placeOf(command).value))
+    snaps.some((command) => isUnknown(command) || /kubeadm|docker|containerd/.test(placeOf(command).value))
   );
 }
 

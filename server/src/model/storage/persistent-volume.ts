@@ -1,5 +1,5 @@
 import { IN_TREE_SOURCES } from '../../facts/storage-drivers';
-import { entriesOf, get, isAbsent, nameAt, stringAt } from '../../syntax/yaml/read';
+import { entriesOf, get, isUnknown, isAbsent, nameAt, stringAt } from '../../syntax/yaml/read';
 import { groupBy } from '../../text/collections';
 import { memoize } from '../../text/lazy';
 import type { Cluster } from '../cluster';
@@ -32,9 +32,13 @@ export const persistentVolumeOf = memoize((resource: Resource): PersistentVolume
 const volumesByClaim = memoize((cluster: Cluster) =>
   groupBy(cluster.all('PersistentVolume'), ({ root }) => nameAt(root, 'spec', 'claimRef', 'name')),
 );
+/** Stands for a class that a template decides. */
+const ANY_CLASS = '*';
 const sparesByClass = memoize((cluster: Cluster) => {
   const spares = cluster.all('PersistentVolume').filter(({ root }) => !get(root, 'spec', 'claimRef'));
-  return groupBy(spares, ({ root }) => nameAt(root, 'spec', 'storageClassName'));
+  return groupBy(spares, ({ root }) =>
+    isUnknown(get(root, 'spec', 'storageClassName')) ? ANY_CLASS : nameAt(root, 'spec', 'storageClassName'),
+  );
 });
 
 /** The volumes whose `claimRef` keeps them for this claim. */
@@ -48,5 +52,7 @@ export function volumesReservedFor({ source, name, owner }: Claim, cluster: Clus
 
 /** The volumes made by hand that a claim of this class may take in place of a new one. */
 export function spareVolumesOf(className: string, cluster: Cluster): readonly Resource[] {
-  return sparesByClass(cluster).get(className) ?? [];
+  const spares = sparesByClass(cluster);
+  const ofClass = spares.get(className) ?? [];
+  return spares.get(ANY_CLASS)?.concat(ofClass) ?? ofClass;
 }

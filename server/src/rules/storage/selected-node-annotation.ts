@@ -1,9 +1,9 @@
 import type { Fix } from '../../fix/change';
 import { removeEntries } from '../../fix/yaml';
-import { backingOf } from '../../model/storage/backing';
+import { backingOf, type Backing } from '../../model/storage/backing';
 import { claimsOf, namesVolume, SELECTED_NODE } from '../../model/storage/claim';
 import type { Entry } from '../../syntax/yaml/nodes';
-import { entryOf, get, placeOf, stringAt } from '../../syntax/yaml/read';
+import { entryOf, get, isUnknown, placeOf, stringAt } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { titleOfClaim } from '../shared/objects';
 import { EBS_CLAIM } from '../shared/storage-examples';
@@ -34,7 +34,7 @@ export const selectedNodeAnnotation: Rule = {
         const annotations = get(claim.node, 'metadata', 'annotations');
         if (!annotations || namesVolume(claim.node) !== 'no') continue;
         const backing = backingOf(claim, cluster);
-        if (backing?.driverKind === 'node-local') continue;
+        if (backing && mayBeNodeLocal(backing)) continue;
         const completed = entryOf(annotations, BIND_COMPLETED);
         if (completed && stringAt(completed.value) !== undefined) {
           yield {
@@ -58,6 +58,15 @@ export const selectedNodeAnnotation: Rule = {
     },
   },
 };
+
+/** Also where a template decides the class or its provisioner. */
+function mayBeNodeLocal({ claim, storageClass, driverKind }: Backing): boolean {
+  const deciders = [
+    get(claim.node, 'spec', 'storageClassName'),
+    get(storageClass?.resource.root, 'provisioner'),
+  ];
+  return driverKind === 'node-local' || deciders.some(isUnknown);
+}
 
 function removal(entry: Entry): Fix {
   return { title: `Remove ${entry.name}`, safe: true, changes: [removeEntries([entry])] };
