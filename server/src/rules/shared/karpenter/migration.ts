@@ -40,7 +40,7 @@ export function migration(pool: Pool, cluster: Cluster): Fix[] {
   const provider = entryOf(pool.nodeSpec, 'provider');
   const changes = nodeClass ? withClass(nodeClass, users) : alone(pool, provider);
   const title =
-    pools.length === 1 ? TITLE : `${TITLE}, with all ${pools.length} pools of ${resource?.name ?? ''}`;
+    pools.length === 1 ? TITLE : `${TITLE}, with the ${pools.length} pools of ${resource?.name ?? ''}`;
   return [{ title, safe: false, manual: true, changes: [...changes, ...renamesInPods(pools, cluster)] }];
 }
 
