@@ -18,6 +18,7 @@ export const DASH_REACTIONS = {
   },
   array: { outcome: 'has no arrays', instead: 'Keep the items in one string' },
   'array-element': { outcome: BAD_SUBSTITUTION, instead: 'Use plain variables' },
+  indirection: { outcome: BAD_SUBSTITUTION, instead: 'Use eval' },
   replacement: { outcome: BAD_SUBSTITUTION, instead: 'Use sed' },
   substring: { outcome: BAD_SUBSTITUTION, instead: 'Use cut' },
   'case-change': { outcome: BAD_SUBSTITUTION, instead: 'Use tr' },

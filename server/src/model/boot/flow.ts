@@ -45,7 +45,10 @@ const workOf = memoizeBriefly((plan: BootPlan): Step[] =>
     const isFollowedInto = next?.script.caller === step;
     const onlyLogs = syntax.inSubstitution || (name === 'tee' && step.command.pipedFrom?.name === 'echo');
     const reboots = step.effects.some(({ type }) => type === 'reboot');
-    return name !== undefined && !IDLE.has(name) && !isFollowedInto && !onlyLogs && !reboots;
+    const configures = step.effects.some(
+      (effect) => effect.type === 'write' && effect.path.startsWith('/etc/'),
+    );
+    return name !== undefined && (configures || !IDLE.has(name)) && !isFollowedInto && !onlyLogs && !reboots;
   }),
 );
 

@@ -1,7 +1,8 @@
 /** What a package manager is told besides its verb: by options, by its configuration files and by its input. */
+import type { Word } from '../../syntax/shell/types';
 import { cached } from '../../text/collections';
-import { isHole } from '../../text/holes';
-import { memoize } from '../../text/lazy';
+import { isHole, knownPrefix } from '../../text/holes';
+import { memoize, memoizeBriefly } from '../../text/lazy';
 import type { PackageCall } from './commands/packages';
 import type { Effect } from './effects';
 import { isUnknownPath } from './paths';
@@ -20,11 +21,33 @@ export function mayHaveSetting(
   const { args } = call;
   const values = args.values('-o', '--option', '--setopt').map(({ value }) => value);
   if (values.some((value) => setting.test(value) || isHole(value))) return true;
-  if (args.mayHideOptions || args.has('-c', '--config', '--config-file')) return true;
+  if (mayHideOptions(plan, call) || args.has('-c', '--config', '--config-file')) return true;
   const first = cached(firstSettings(plan), setting, () =>
     plan.steps.find((other) => configures(other, setting)),
   );
   return first !== undefined && first.index < step.index;
+}
+
+/** The word is the variable of a `for` loop over names that are written out. */
+export function isLoopItem(plan: BootPlan, { value, expansions: [variable] }: Word): boolean {
+  return isHole(value) && variable !== undefined && loopVariables(plan).has(variable.name);
+}
+
+const loopVariables = memoizeBriefly(({ commands }: BootPlan): Set<string> => {
+  const isName = ({ value }: Word): boolean => /^\w/.test(knownPrefix(value));
+  const loops = commands
+    .map(({ command }) => command.syntax)
+    .filter(({ keyword, words }) => keyword === 'for' && words.length > 0 && words.every(isName));
+  return new Set(loops.flatMap(({ assignments }) => assignments.map(({ name }) => name)));
+});
+
+function mayHideOptions(plan: BootPlan, { args, packages }: PackageCall): boolean {
+  if (!args.mayHideOptions) return false;
+  // In quotes a variable is one word, and with no other operand that word is the package.
+  const isPackage = (word: Word): boolean =>
+    isLoopItem(plan, word) || (packages.length === 1 && /^"\$\{?\w+\}?"$/.test(word.source.value));
+  const unknown = args.operands.filter(({ value }) => knownPrefix(value) === '');
+  return unknown.length === 0 || !unknown.every((word) => packages.includes(word) && isPackage(word));
 }
 
 /** Something is piped in that can answer a question. */

@@ -1,5 +1,6 @@
 /** Which files and objects are ours. */
 import { posix } from 'node:path';
+import { childShape, cloudConfigShape } from '../../facts/keys/index';
 import type { Node } from '../../syntax/yaml/nodes';
 import { entriesOf, itemsOf, stringAt } from '../../syntax/yaml/read';
 import type { Resource } from '../resource';
@@ -13,30 +14,8 @@ const FOREIGN_FILE = new RegExp(
 );
 
 const CLOUD_CONFIG_KEYS = ['runcmd', 'bootcmd', 'write_files', 'fs_setup', 'disk_setup', 'package_update'];
-const COMMON_CLOUD_CONFIG_KEYS = [
-  ...CLOUD_CONFIG_KEYS,
-  ...[
-    'packages',
-    'package_upgrade',
-    'users',
-    'ssh_authorized_keys',
-    'ssh_pwauth',
-    'chpasswd',
-    'hostname',
-    'fqdn',
-  ],
-  ...[
-    'mounts',
-    'apt',
-    'yum_repos',
-    'ntp',
-    'timezone',
-    'power_state',
-    'final_message',
-    'swap',
-    'manage_etc_hosts',
-  ],
-];
+/** cloud-init has them, but so has any record of a person or a program. */
+const EVERYDAY_KEYS = ['user', 'password', 'groups', 'version', 'output'];
 const KUBEADM_SPEC_KEYS = [
   ...['preKubeadmCommands', 'postKubeadmCommands', 'diskSetup'],
   ...['initConfiguration', 'joinConfiguration', 'clusterConfiguration'],
@@ -100,11 +79,14 @@ export function isUserDataKey(key: string): boolean {
   return /^(?:user|custom)[-_]?data(?:[-_]?base64)?$/i.test(key);
 }
 
-/** With no header, only keys that nothing else uses tell; in a file named as user-data, common ones do too. */
+/** With no header, only keys that nothing else uses tell; in a file named as user-data, a majority of any do. */
 export function hasCloudConfigKeys(node: Node | undefined, isNamed: boolean): boolean {
-  const keys = isNamed ? COMMON_CLOUD_CONFIG_KEYS : CLOUD_CONFIG_KEYS;
-  return entriesOf(node).some(
-    ({ name, value }) => keys.includes(name) && (name !== 'users' || listsAccounts(value)),
+  const entries = entriesOf(node);
+  if (entries.some(({ name }) => CLOUD_CONFIG_KEYS.includes(name))) return true;
+  const known = isNamed ? entries.filter(({ name }) => childShape(cloudConfigShape(), name)) : [];
+  return (
+    known.length * 2 >= entries.length &&
+    known.some(({ name, value }) => (name === 'users' ? listsAccounts(value) : !EVERYDAY_KEYS.includes(name)))
   );
 }
 

@@ -1,6 +1,6 @@
 import { addArguments } from '../../fix/commands';
 import { packageCall } from '../../model/boot/commands/packages';
-import { mayHaveSetting } from '../../model/boot/package-settings';
+import { isLoopItem, mayHaveSetting } from '../../model/boot/package-settings';
 import { callChain, type Command, type CommandStep } from '../../model/boot/step';
 import { isOwnFunction } from '../../model/boot/wrappers';
 import type { SimpleCommand } from '../../syntax/shell/types';
@@ -46,7 +46,8 @@ runcmd:
         if (clearsTheWay(command)) return;
         const call = packageCall(command);
         if (call?.manager !== 'apt-get' || !LOCKING_VERBS.includes(call.verb.value)) continue;
-        if (isRetried(step) || mayHaveSetting(plan, step, call, TIMEOUT)) continue;
+        const loopsOverPackages = call.packages.some((word) => isLoopItem(plan, word));
+        if (isRetried(step, loopsOverPackages) || mayHaveSetting(plan, step, call, TIMEOUT)) continue;
         yield {
           at: step.at,
           message: `apt-get ${call.verb.value} fails at once if a background upgrade holds the dpkg lock.`,
@@ -75,11 +76,12 @@ function clearsTheWay({ name = '', syntax }: Command): boolean {
   return !turnsOn && words.some((word) => BACKGROUND_UPGRADE.test(word));
 }
 
-function isRetried(step: CommandStep): boolean {
-  return callChain(step).some(
-    ({ command: { syntax, wrappers } }) =>
-      syntax.inLoop || wrappers.some(isOwnFunction) || hasSecondTry(syntax),
-  );
+function isRetried(step: CommandStep, loopsOverPackages: boolean): boolean {
+  return callChain(step).some(({ command: { syntax, wrappers } }) => {
+    const isTested = syntax.isCondition || syntax.followedBy !== undefined;
+    const isRepeated = syntax.inLoop && (isTested || !loopsOverPackages);
+    return isRepeated || wrappers.some(isOwnFunction) || hasSecondTry(syntax);
+  });
 }
 
 /** Either side of `apt-get … || { sleep 30; apt-get …; }`. */

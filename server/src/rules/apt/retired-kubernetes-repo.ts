@@ -1,8 +1,8 @@
-import { replaceText, type Fix } from '../../fix/change';
+import { moveToCommunityRepository } from '../../fix/kubernetes-repository';
 import { packageSources, type PackageSource } from '../../model/boot/package-sources';
 import type { BootPlan } from '../../model/boot/plan';
-import { minorOf } from '../../model/kubeadm/version';
-import { isDefined } from '../../text/collections';
+import { settingsOfPlan } from '../../model/kubeadm/settings';
+import { kubernetesVersion } from '../../model/kubeadm/version';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { Text } from '../../text/text';
 import type { Rule } from '../rule';
@@ -16,9 +16,6 @@ const RETIRED = new RegExp(
   ].join('|'),
   'g',
 );
-const OLD_APT_LINE = /https?:\/\/\S+[ \t]+kubernetes-\w+[ \t]+main/;
-const OLD_APT_KEY = /https?:\/\/(?:packages\.cloud\.google\.com|dl\.k8s\.io)\/apt\/doc\/apt-key\.gpg/;
-const OLDEST_MINOR_SERVED = 24;
 
 export const retiredKubernetesRepo: Rule = {
   id: 'apt/retired-kubernetes-repo',
@@ -29,7 +26,7 @@ export const retiredKubernetesRepo: Rule = {
       "`apt.kubernetes.io`, `yum.kubernetes.io` and the `kubernetes-*` suites on Google's package host went away in " +
       'March 2024, so refreshing the index fails. `pkgs.k8s.io` has one repository for each minor version from 1.24, ' +
       "with its own key, and its versions no longer end in `-00`. The rule is silent on Google's other repositories " +
-      'and on mirrors. A fix is offered for apt where the file pins a version and pipes the key into gpg or apt-key.',
+      'and on mirrors. Where nothing tells the version, the fix proposes 1.28, the last that the old repositories served.',
     sources: [
       'https://github.com/kubernetes/release/issues/3485',
       'https://github.com/kubernetes/kubernetes/issues/123867',
@@ -47,7 +44,7 @@ write_files:
 `,
   },
   check: {
-    *anyPlan(plan) {
+    *anyPlan(plan, context) {
       for (const source of packageSources(plan)) {
         const at = retiredAddress(source.text);
         if (!at || isTakenBack(plan, source)) continue;
@@ -56,7 +53,13 @@ write_files:
           at,
           message: `The Kubernetes repository at ${at.value} was shut down in March 2024, so its packages cannot be installed.`,
           help: `Use https://pkgs.k8s.io/core:/stable:/v1.NN/${format}/ with your minor version, and its key.`,
-          fixes: () => moveToNewHost(plan, source.text),
+          fixes: () =>
+            moveToCommunityRepository(
+              plan,
+              source.text,
+              format,
+              kubernetesVersion(settingsOfPlan(plan), context)?.minor,
+            ),
         };
       }
     },
@@ -79,32 +82,4 @@ function isTakenBack(plan: BootPlan, { step, path }: PackageSource): boolean {
   return (['remove', 'edit'] as const).some(
     (type) => plan.happens(type, (effect) => effect.path === path, interval).is === 'yes',
   );
-}
-
-/** The address, the key and the pins only work if they change together. */
-function moveToNewHost(plan: BootPlan, source: Text): Fix[] {
-  const pins = plan.effects('install').filter(({ effect }) => /^kube(?:adm|let|ctl)$/.test(effect.name));
-  const minor =
-    pins.map(({ effect }) => minorOf(effect.version)).find(isDefined) ?? minorOf(plan.config?.version?.value);
-  const line = source.find(OLD_APT_LINE);
-  const key = pipedKey(plan);
-  const sharesKey = packageSources(plan).some(({ text }) => text.value.includes('cloud-sdk'));
-  if (minor === undefined || minor < OLDEST_MINOR_SERVED || !line || !key || sharesKey) return [];
-  const repository = `https://pkgs.k8s.io/core:/stable:/v1.${minor}/deb/`;
-  const revisions = pins.map(({ effect }) => effect.at.find(/(?<=-)00$/)).filter(isDefined);
-  const changes = [
-    replaceText(line, `${repository} /`),
-    replaceText(key, `${repository}Release.key`),
-    ...revisions.map((revision) => replaceText(revision, '1.1')),
-  ];
-  return [{ title: `Use pkgs.k8s.io for v1.${minor}`, safe: false, changes }];
-}
-
-/** The new key is armoured, so it cannot take the place of one that is saved as it comes. */
-function pipedKey({ commands }: BootPlan): Text | undefined {
-  return commands
-    .filter(({ command }) => command.name === 'gpg' || command.name === 'apt-key')
-    .flatMap(({ command }) => command.pipedFrom?.args ?? [])
-    .map(({ text }) => text.find(OLD_APT_KEY))
-    .find(isDefined);
 }

@@ -22,24 +22,10 @@ interface BringUp {
 }
 
 const LOCAL_VERBS = new Map([
-  ['kubectl', ['completion', 'config', 'help', 'kustomize', 'options', 'plugin', 'krew', 'convert']],
+  ['kubectl', /^(?:completion|config|help|kustomize|options|plugin|krew|convert)$/],
   [
     'helm',
-    [
-      ...[
-        'repo',
-        'template',
-        'pull',
-        'fetch',
-        'version',
-        'completion',
-        'plugin',
-        'registry',
-        'search',
-        'show',
-      ],
-      ...['inspect', 'env', 'help', 'lint', 'package', 'dependency', 'dep', 'create', 'push', 'verify'],
-    ],
+    /^(?:repo|template|pull|fetch|version|completion|plugin|registry|search|show|inspect|env|help|lint|package|dependency|dep|create|push|verify)$/,
   ],
 ]);
 const VALUED = ['-n', '--namespace', '--context', '--kube-context', '--request-timeout', '-v'];
@@ -113,7 +99,7 @@ function needsCluster({ name, args: words }: Command): boolean {
   if (!localVerbs) return false;
   const args = new Arguments(words, VALUED);
   const verb = args.operands[0]?.literal;
-  if (verb === undefined || localVerbs.includes(verb) || args.has(...NEEDS_NO_FILE)) return false;
+  if (verb === undefined || localVerbs.test(verb) || args.has(...NEEDS_NO_FILE)) return false;
   const mayHideOption = args.operands.some(
     ({ value }) => isHole(value) && /conf|flag|opt|arg|@/i.test(reveal(value)),
   );

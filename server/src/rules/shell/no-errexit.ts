@@ -18,7 +18,7 @@ export const noErrexit: Rule = {
       '`runcmd` is one script with no `set -e`, so only its last command decides the status. When the k3s or rke2 ' +
       'installer or kubeadm fails earlier, cloud-init still says `done`. With `set -e` a failed download in ' +
       '`curl | sh` goes unnoticed too, so save the installer to a file first. The rule is silent when the step is ' +
-      'the last one, when its status is tested, and inside scripts that `runcmd` calls.',
+      'the last one, when its status is tested, and inside scripts.',
     sources: [
       'https://github.com/canonical/cloud-init/issues/7037',
       'https://github.com/ComputeCanada/magic_castle/issues/222',
@@ -42,7 +42,8 @@ runcmd:
       for (const { step, name } of bringUpSteps(plan)) {
         if (!failsUnnoticed(plan, step)) continue;
         const { command } = outermostCall(step);
-        const script = command.script.list?.key ?? 'the script';
+        const script = command.script.list?.key;
+        if (script === undefined) continue;
         yield {
           at: step.at,
           message: `If ${name} fails, ${script} carries on and the boot can still report success.`,

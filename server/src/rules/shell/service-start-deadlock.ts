@@ -1,5 +1,5 @@
 import { replaceText, type Fix } from '../../fix/change';
-import { addArguments, soleItemOf } from '../../fix/commands';
+import { addArguments, removeOption, soleItemOf } from '../../fix/commands';
 import { removeItems } from '../../fix/yaml';
 import { runsInBackground, workAfter } from '../../model/boot/flow';
 import { isIgnition } from '../../model/boot/kubeadm-config-plan';
@@ -71,7 +71,11 @@ function* waitForItself(plan: BootPlan, step: CommandStep): Generator<Finding> {
     at: wait.word.source,
     message: 'cloud-init status --wait waits for the script that it is in, so the boot never ends.',
     help: 'Remove it: the earlier stages are done by the time this runs.',
-    fixes: () => [{ title: 'Remove the command', safe: false, changes: [item && removeItems([item])] }],
+    fixes: () => [
+      item
+        ? { title: 'Remove the command', safe: false, changes: [removeItems([item])] }
+        : { title: `Remove ${wait.name}`, safe: false, changes: [removeOption(step.command, wait)] },
+    ],
   };
 }
 

@@ -113,6 +113,7 @@ class Search {
   private parameter(node: Bash.ParameterExpansionPart): void {
     const { index, operation } = node;
     if (index) this.add('array-element', node);
+    else if (/^\$\{!\w/.test(node.text)) this.add('indirection', node);
     else if (operation?.type === 'Replace') this.add('replacement', node);
     else if (operation?.type === 'CaseModification') this.add('case-change', node);
     // `${AWS::Region}` is CloudFormation's.

@@ -105,10 +105,18 @@ const find: EffectReader = (command) => {
 
 const download: EffectReader = (command) => {
   const option = command.name === 'curl' ? ['-o', '--output'] : ['-O', '--output-document'];
-  return new Arguments(command.args, option)
-    .values(...option)
-    .filter(({ value }) => value !== '-' && !value.startsWith('/dev/'))
-    .map((at) => ({ type: 'write', ...pathTarget(command, at), content: undefined, append: false }));
+  const directoryOption = command.name === 'curl' ? ['--output-dir'] : ['-P', '--directory-prefix'];
+  const args = new Arguments(command.args, [...option, ...directoryOption]);
+  const named = args.values(...option).filter(({ value }) => value !== '-' && !value.startsWith('/dev/'));
+  const directory = args.has(...option) ? undefined : args.values(...directoryOption).at(-1);
+  const addresses = args.operands.filter(({ value }) => value.includes('://'));
+  const targets = directory
+    ? addresses.map(({ value }) => {
+        const target = pathTarget(command, directory);
+        return { ...target, path: posix.join(target.path, posix.basename(value)) };
+      })
+    : named.map((at) => pathTarget(command, at));
+  return targets.map((target) => ({ type: 'write', ...target, content: undefined, append: false }));
 };
 
 export const fileCommands: EffectReaders = {
