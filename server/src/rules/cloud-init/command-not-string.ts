@@ -1,15 +1,19 @@
+import { insertBefore, type Fix } from '../../fix/change';
 import type { BootFile } from '../../model/file';
 import type { Node } from '../../syntax/yaml/nodes';
 import { placeOf } from '../../syntax/yaml/read';
 import { scalarType } from '../../syntax/yaml/scalar-types';
-import { isHole } from '../../text/holes';
+import { hasHole } from '../../text/holes';
 import { memoize } from '../../text/lazy';
-import { lineEnd } from '../../text/lines';
+import { columnAt, indentOf, lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
 import type { Rule } from '../rule';
-import { commandLineAt, quoteCommand } from '../shared/command-lines';
+import { commandAt, quoteCommand } from '../shared/command-lines';
 
-const KEY_COLON = /:(?: |$)/;
+const KEY_COLON = /:(?: |$)/m;
+/** A line that is a YAML entry rather than a command. */
+const ENTRY = /^\s*[\w-]+:(?: |$)/;
+const HEREDOC = /<<-?\s*["']?\w/;
 
 export const commandNotString: Rule = {
   id: 'cloud-init/command-not-string',
@@ -28,19 +32,19 @@ export const commandNotString: Rule = {
     *anyPlan({ scripts, config }, { file }) {
       for (const { key, node } of scripts.flatMap(({ list }) => list ?? [])) {
         for (const item of node.items) {
-          const unparsable = unparsableLine(item, file);
+          const unparsable = unparsableCommand(item, file);
           const type = unparsable ? 'mapping' : wrongTypeOf(item);
-          if (!type) continue;
-          const line = unparsable ?? writtenLine(item);
+          // Kubernetes keeps a date as a string.
+          if (!type || (config && type === 'timestamp')) continue;
+          const command = unparsable ?? writtenCommand(item);
           const whenParsed = config ? 'the API server rejects this object' : `nothing in ${key} runs`;
           yield {
-            at: line ?? placeOf(item),
+            at: command.slice(0, lineEnd(command.value, 0)).trim(),
             message: unparsable
               ? 'YAML takes ": " in this command for the end of a key, so the whole document cannot be loaded.'
               : `YAML reads this command as a ${type}, so ${whenParsed}.`,
             help: 'Put YAML quotes around the whole command, or make it a block scalar.',
-            fixes: () =>
-              line ? [{ title: 'Quote the command', safe: true, changes: [quoteCommand(line)] }] : [],
+            fixes: () => makingString(command, columnAt(item.source.value, item.start)),
           };
         }
       }
@@ -59,23 +63,48 @@ function wrongTypeOf(item: Node): string | undefined {
   return type === 'boolean' || type === 'timestamp' ? type : undefined;
 }
 
-/** Nothing for an item of several lines. */
-function writtenLine({ source, start, end, parent }: Node): Text | undefined {
-  if (end > lineEnd(source.value, start)) return undefined;
-  return parent?.flow ? source.slice(start, end) : commandLineAt(source, start);
+function writtenCommand({ source, start, end, parent }: Node): Text {
+  return parent?.kind === 'sequence' && !parent.flow ? commandAt(source, start) : source.slice(start, end);
 }
 
-const brokenTexts = memoize(({ documents }: BootFile): Text[] =>
-  documents.filter(({ document }) => document.error).map(({ document }) => document.text),
+const brokenDocuments = memoize(({ documents }: BootFile) =>
+  documents.map(({ document }) => document).filter(({ error }) => error),
 );
 
-/** The parser reads past a line that breaks the document by making it a hole. */
-function unparsableLine(item: Node, file: BootFile): Text | undefined {
-  if (item.kind !== 'scalar' || item.style !== 'plain' || !isHole(item.value)) return undefined;
-  for (const text of brokenTexts(file)) {
-    const start = placeOf(item).offsetIn(text);
-    const line = start === undefined ? undefined : commandLineAt(text, start);
-    if (line && !/^["'[{]/.test(line.value) && KEY_COLON.test(line.value)) return line;
+/** The parser reads past a line that breaks the document by making it, or its value, a hole. */
+function unparsableCommand(item: Node, file: BootFile): Text | undefined {
+  if (item.kind === 'sequence' || (item.kind === 'scalar' && item.style !== 'plain')) return undefined;
+  for (const { text, error } of brokenDocuments(file)) {
+    const start = item.source.slice(item.start, item.start + 1).offsetIn(text);
+    if (start === undefined) continue;
+    const command = commandAt(text, start);
+    const errorAt = error?.at.offsetIn(text) ?? -1;
+    const holdsError = errorAt >= start && errorAt < start + command.length;
+    const isMasked = item.kind === 'scalar' && hasHole(item.value);
+    if ((holdsError || isMasked) && hasStrayColon(command.value)) return command;
   }
   return undefined;
+}
+
+/** An entry below a command is more likely a key that is indented too far. */
+function hasStrayColon(command: string): boolean {
+  const [first = '', ...rest] = command.split('\n');
+  const continuation = rest.filter(
+    (line) => HEREDOC.test(first) || !(ENTRY.test(line) || /^\s*#/.test(line)),
+  );
+  return !/^["'[{]/.test(first) && [first, ...continuation].some((line) => KEY_COLON.test(line));
+}
+
+/** Quotes fold several lines into one, and a block scalar keeps them. Only the author knows which is meant. */
+function makingString(command: Text, column: number): Fix[] {
+  const [first = '', ...rest] = command.value.split('\n');
+  const quoting = { title: 'Quote the command', safe: rest.length === 0, changes: [quoteCommand(command)] };
+  if (rest.length === 0) return [quoting];
+  if (ENTRY.test(first)) return [];
+  const fitsBlock = rest.every((line) => line.trim() === '' || indentOf(line) >= column);
+  const changes = [insertBefore(command, `|\n${' '.repeat(column)}`)];
+  const block = fitsBlock ? [{ title: 'Make it a block scalar', safe: false, changes }] : [];
+  const needsLines = HEREDOC.test(command.value) || /\\$|\s#/m.test(command.value);
+  if (needsLines) return block;
+  return rest.every((line) => indentOf(line) > column) ? [quoting] : [...block, quoting];
 }

@@ -1,16 +1,29 @@
 /** Commands that YAML misreads because they have no quotes around them. */
 import { combine, insertAfter, insertBefore, replaceText, type Change } from '../../fix/change';
 import { hasOpenQuote } from '../../model/boot/command-list';
-import { lineEnd } from '../../text/lines';
+import { columnAt, indentOf, lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
 
-/** The rest of the line as the shell would read it: a `#` inside its quotes starts no comment. */
-export function commandLineAt(source: Text, start: number): Text {
-  const line = source.slice(start, lineEnd(source.value, start));
-  const comment = [...line.value.matchAll(/\s#/g)].find(
-    ({ index }) => !hasOpenQuote(line.value.slice(0, index)),
+/** An item of a block list as the shell would read it, with the lines that continue it: a `#` in quotes is no comment. */
+export function commandAt(source: Text, start: number): Text {
+  const { value } = source;
+  const dash = columnAt(value, value.lastIndexOf('-', start - 1));
+  let last = start;
+  for (let end = lineEnd(value, start); end < value.length; end = lineEnd(value, end + 1)) {
+    const line = value.slice(end + 1, lineEnd(value, end + 1));
+    if (/^\s*(?:#|$)/.test(line)) continue;
+    if (indentOf(line) <= dash) break;
+    last = end + 1;
+  }
+  return withoutComment(source.slice(start, lineEnd(value, last)), last - start);
+}
+
+/** Only a comment after `from` is looked for. */
+function withoutComment(command: Text, from: number): Text {
+  const comment = [...command.value.matchAll(/\s#/g)].find(
+    ({ index }) => index >= from && !hasOpenQuote(command.value.slice(0, index)),
   );
-  return line.slice(0, comment?.index).trim();
+  return command.slice(0, comment?.index).trim();
 }
 
 export function quoteCommand(line: Text): Change {

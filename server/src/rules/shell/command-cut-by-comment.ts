@@ -1,7 +1,9 @@
 import { hasOpenQuote } from '../../model/boot/command-list';
+import type { Node } from '../../syntax/yaml/nodes';
+import { stringAt } from '../../syntax/yaml/read';
 import { lineEnd } from '../../text/lines';
 import type { Rule } from '../rule';
-import { commandLineAt, quoteCommand } from '../shared/command-lines';
+import { commandAt, quoteCommand } from '../shared/command-lines';
 
 export const commandCutByComment: Rule = {
   id: 'shell/command-cut-by-comment',
@@ -17,22 +19,28 @@ export const commandCutByComment: Rule = {
   },
   check: {
     *anyPlan({ scripts }) {
-      for (const item of scripts.flatMap(({ list }) => list?.node.items ?? [])) {
+      for (const item of scripts.flatMap(({ list }) => list?.node.items ?? []).flatMap(shellTextsOf)) {
         if (item.kind !== 'scalar' || item.style !== 'plain' || !hasOpenQuote(item.value)) continue;
-        const { source, start, end } = item;
+        const { source, start, end, parent } = item;
         const dropped = source.slice(end, lineEnd(source.value, end)).trim();
         if (!dropped.value.startsWith('#')) continue;
-        const line = commandLineAt(source, start);
-        const isWhole = start + line.length > end && !hasOpenQuote(line.value);
         yield {
           at: dropped,
-          message:
-            'YAML drops this as a comment, and the quote left open breaks this command and those after it.',
+          message: 'YAML drops this as a comment, which leaves a quote open, so the command fails.',
           help: 'Put YAML quotes around the whole command.',
-          fixes: () =>
-            isWhole ? [{ title: 'Quote the command', safe: true, changes: [quoteCommand(line)] }] : [],
+          fixes() {
+            const command = commandAt(source, start);
+            if (parent?.flow || hasOpenQuote(command.value)) return [];
+            return [{ title: 'Quote the command', safe: true, changes: [quoteCommand(command)] }];
+          },
         };
       }
     },
   },
 };
+
+/** In the list form, only the string after `-c` is shell. */
+function shellTextsOf(item: Node): Node[] {
+  if (item.kind !== 'sequence') return [item];
+  return item.items.filter((_, index) => /^-[a-z]*c$/.test(stringAt(item.items[index - 1]) ?? ''));
+}

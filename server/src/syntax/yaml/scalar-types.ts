@@ -48,3 +48,17 @@ export function numericValue(value: string): number {
   if (/^0[0-7]+$/.test(digits)) return sign * parseInt(digits, 8);
   return sign * digits.split(':').reduce((total, part) => total * 60 + Number(part), 0);
 }
+
+/** What Python's `str` makes of the value that PyYAML loads: `0755` is `493`, and `on` is `True`. */
+export function pythonText(scalar: Scalar): string {
+  const { value } = scalar;
+  const type = scalarType(scalar);
+  if (type === 'boolean') return isTrue(value) ? 'True' : 'False';
+  if (type === 'null') return 'None';
+  if (type === 'timestamp') return value.replace(/t/i, ' ').replace(/ ?Z$/, '+00:00');
+  if (type === 'integer') return /^-?[1-9]\d*$/.test(value) ? value : String(numericValue(value));
+  if (type !== 'float') return value;
+  const number = numericValue(value);
+  if (Number.isNaN(number)) return value.replace(/[+.]/g, '').toLowerCase();
+  return Number.isInteger(number) ? number.toFixed(1) : String(number);
+}
