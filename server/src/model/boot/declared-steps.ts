@@ -88,7 +88,21 @@ export function declareMount(recorder: Recorder, entry: Node): void {
 export function declareAccount(recorder: Recorder, entry: Node, kind: 'user' | 'group'): void {
   const name = scalarAt(entry, 'name') ?? scalarAt(entry);
   if (!name) return;
-  recorder.declare(entry, [
-    { type: 'account', at: textOf(name), kind, name: name.value, unknown: isUnknown(name) },
-  ]);
+  const unknown = isUnknown(name);
+  const names = unknown
+    ? [textOf(name)]
+    : textOf(name)
+        .split(',')
+        .map((part) => part.trim());
+  recorder.declare(
+    entry,
+    names.map((at) => ({ type: 'account', at, kind, name: at.value, unknown })),
+  );
+}
+
+/** The members of a key that takes a list, a mapping by name, or names with commas between them. */
+export function namedMembers(node: Node | undefined): readonly Node[] {
+  if (node?.kind === 'mapping') return node.entries.map(({ key }) => key);
+  if (node?.kind === 'sequence') return node.items;
+  return node && !isNull(node) ? [node] : [];
 }

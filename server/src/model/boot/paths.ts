@@ -21,6 +21,11 @@ export function isInside(path: string, directory: string): boolean {
   return path === directory || path.startsWith(directory === '/' ? '/' : `${directory}/`);
 }
 
+/** The directories that hold a path, innermost first, without `/`. */
+export function directoriesAbove(path: string): string[] {
+  return [...path.matchAll(/(?<=.)\//g)].map(({ index }) => path.slice(0, index)).reverse();
+}
+
 /** Whether a path as the shell gets it, with its globs and holes, can stand for `path`. */
 export function mayName(pattern: string, path: string): boolean {
   if (hasHole(pattern)) return path.startsWith(knownPrefix(pattern));

@@ -24,6 +24,7 @@ import {
   declareFile,
   declareFilesystem,
   declareMount,
+  namedMembers,
   UNKNOWN,
 } from './declared-steps';
 import { shebangOf } from './launches';
@@ -108,12 +109,10 @@ function declareMountsAndSwap(recorder: Recorder, root: Mapping): void {
 }
 
 function declareAccounts(recorder: Recorder, root: Mapping): void {
-  const groups = get(root, 'groups');
-  for (const group of groups?.kind === 'mapping' ? [groups] : itemsOf(groups)) {
-    const names = group.kind === 'mapping' ? group.entries.map(({ key }) => key) : [group];
-    for (const name of names) declareAccount(recorder, name, 'group');
+  for (const group of namedMembers(get(root, 'groups')).flatMap(namedMembers)) {
+    declareAccount(recorder, group, 'group');
   }
-  for (const user of [get(root, 'user'), ...itemsOf(get(root, 'users'))].filter(isDefined)) {
+  for (const user of [get(root, 'user'), ...namedMembers(get(root, 'users'))].filter(isDefined)) {
     declareAccount(recorder, user, 'user');
   }
 }

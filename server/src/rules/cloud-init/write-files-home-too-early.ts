@@ -1,44 +1,64 @@
+import type { Fix } from '../../fix/change';
 import { setPath } from '../../fix/yaml';
-import { get, stringAt } from '../../syntax/yaml/read';
-import { deferral, earlyFiles, lateAccounts, ownerNames } from '../shared/early-files';
+import { lateAccounts, type LateUser } from '../../model/boot/accounts';
+import { directoriesAbove, mayName } from '../../model/boot/paths';
+import type { BootPlan } from '../../model/boot/plan';
+import { get } from '../../syntax/yaml/read';
+import { cached } from '../../text/collections';
 import type { Rule } from '../rule';
+import { deferral, earlyFiles, lateOwner, numericOwner, type DeclaredFile } from '../shared/early-files';
 
 export const writeFilesHomeTooEarly: Rule = {
   id: 'cloud-init/write-files-home-too-early',
   severity: 'warning',
   docs: {
     summary: 'A file is written into a home directory before its user exists.',
-    why: 'The directory is made as root, and useradd leaves it so. The rule is silent when bootcmd creates the user or a command chowns the directory.',
+    why:
+      'The directory is made as root, and useradd leaves it so: the user cannot write there and gets no ' +
+      'skeleton files. The rule follows `homedir`. It is silent on deferred files, on users that the ' +
+      'document does not know, when bootcmd creates the user, and when a later command chowns the home ' +
+      'directory itself.',
     sources: ['https://github.com/hypriot/flash/issues/133'],
     bad: '#cloud-config\nusers: [default, {name: ops}]\nwrite_files:\n  - path: /home/ops/.vimrc\n',
     good: '#cloud-config\nusers: [default, {name: ops}]\nwrite_files:\n  - path: /home/ops/.vimrc\n    owner: ops:ops\n    defer: true\n',
   },
   check: {
     *plan(plan) {
-      const late = lateAccounts(plan);
-      const chowned = new Set(plan.effects('chown').map(({ effect }) => effect.path));
-      const users = new Map(plan.effects('account').map(({ step, effect }) => [effect.name, step.node]));
-      for (const { entry, path, at } of earlyFiles(plan)) {
-        const name = /^\/home\/([^/]+)\//.exec(path)?.[1];
-        if (!name || !late.has(name) || chowned.has(`/home/${name}`)) continue;
-        if (ownerNames(entry).some((owner) => late.has(owner))) continue;
-        const group = stringAt(users.get(name), 'primary_group');
-        const isListed = late.get(name) === 'file';
-        const ownership = get(entry, 'owner') ? [] : [setPath(entry, ['owner'], `${name}:${group ?? name}`)];
+      const byHome = new Map([...lateAccounts(plan).users.values()].map((user) => [user.home, user]));
+      const handedOver = new Map<string, boolean>();
+      for (const file of earlyFiles(plan)) {
+        const home = directoriesAbove(file.path).find((directory) => byHome.has(directory));
+        const user = byHome.get(home);
+        if (!home || !user || numericOwner(file.entry) || lateOwner(plan, file.entry)) continue;
+        if (cached(handedOver, home, () => isChowned(plan, home, user))) continue;
+        const lead = user.declared ? 'This' : `Unless the image already has "${user.name}", this`;
         yield {
-          at,
-          message: `${isListed ? 'This' : `Unless the image already has "${name}", this`} creates /home/${name} as root, so the user cannot write there.`,
+          at: file.at,
+          message: `${lead} creates ${home} as root, so the user cannot write there.`,
           help: plan.config
-            ? `Run chown -R ${name}: /home/${name} in preKubeadmCommands.`
+            ? `Run chown -R ${user.name}: ${home} in preKubeadmCommands.`
             : 'Add defer: true and an owner.',
-          fixes: () =>
-            deferral(plan, entry, path).map((fix) => ({
-              title: `Write it once ${name} exists`,
-              safe: fix.safe && isListed && !group,
-              changes: [...ownership, ...fix.changes],
-            })),
+          fixes: () => writingLater(plan, file, user),
         };
       }
     },
   },
 };
+
+function isChowned(plan: BootPlan, home: string, { name }: LateUser): boolean {
+  return plan.effects('chown').some(({ step, effect: { path, recursive } }) => {
+    const reached = [home, `~${name}`, ...(recursive ? directoriesAbove(home) : [])];
+    return step.phase === 'runcmd' && reached.some((directory) => mayName(path, directory));
+  });
+}
+
+/** An owner that is written down stays. */
+function writingLater(plan: BootPlan, file: DeclaredFile, { name, group, declared }: LateUser): Fix[] {
+  const owner = group ? `${name}:${group}` : name;
+  const ownership = get(file.entry, 'owner') ? [] : [setPath(file.entry, ['owner'], owner)];
+  return deferral(plan, file).map(({ safe, changes }) => ({
+    title: `Write it once ${name} exists`,
+    safe: safe && declared && group === name,
+    changes: [...ownership, ...changes],
+  }));
+}
