@@ -1,9 +1,11 @@
-import type { Fix } from '../../fix/change';
-import { itemAsWritten } from '../../fix/values';
+import { combine, insertAfter, type Change, type Fix } from '../../fix/change';
+import { indent, itemAsWritten } from '../../fix/values';
 import { insertItems, removeEntries } from '../../fix/yaml';
-import type { Entry, Node } from '../../syntax/yaml/nodes';
-import { itemsOf, placeOf, walk } from '../../syntax/yaml/read';
+import { contentOf } from '../../syntax/yaml/content';
+import type { Collection, Entry, Node } from '../../syntax/yaml/nodes';
+import { entriesOf, get, isNull, itemsOf, placeOf, walk } from '../../syntax/yaml/read';
 import { hasHole } from '../../text/holes';
+import { columnAt, indentOf, lineEnd } from '../../text/lines';
 import type { Rule } from '../rule';
 
 export const duplicateKey: Rule = {
@@ -11,7 +13,10 @@ export const duplicateKey: Rule = {
   severity: 'error',
   docs: {
     summary: 'A mapping has the same key twice.',
-    why: 'The earlier value is dropped without a word. The rule is silent on keys in separate template branches and on merged keys.',
+    why:
+      "The earlier value is dropped without a word, and cloud-init's validator passes the file. Two equal " +
+      'values are only an info. The rule is silent on keys in separate template branches, list items or ' +
+      'MIME parts, on keys that a `<<` merge brings, and inside block scalars.',
     sources: ['https://github.com/coreos/docs/issues/410'],
     bad: '#cloud-config\nruncmd:\n  - sync\nruncmd:\n  - date\n',
     good: '#cloud-config\nruncmd:\n  - sync\n  - date\n',
@@ -26,10 +31,7 @@ export const duplicateKey: Rule = {
           message: `"${later.name}" is set twice${isSame ? ' to the same value' : ', so cloud-init drops the earlier value'}.`,
           help: 'Keep one key, with all that it should hold.',
           related: [{ at: placeOf(earlier.key), message: 'The earlier one' }],
-          fixes: () =>
-            isSame
-              ? [{ title: 'Remove the repeat', safe: false, changes: [removeEntries([later])] }]
-              : joining(earlier, later),
+          fixes: () => keepingOne(earlier, later, isSame),
         };
       }
     },
@@ -44,42 +46,70 @@ function repeatsIn(root: Node): [Entry, Entry][] {
     for (const entry of node.written) {
       if (entry.key.kind !== 'scalar' || entry.name === '<<' || hasHole(entry.name)) continue;
       const earlier = seen.get(entry.name);
-      if (
-        earlier &&
-        (branchOf(entry).startsWith(branchOf(earlier)) || branchOf(earlier).startsWith(branchOf(entry)))
-      )
-        repeats.push([earlier, entry]);
+      if (earlier && standTogether(earlier, entry)) repeats.push([earlier, entry]);
       seen.set(entry.name, entry);
     }
   });
   return repeats;
 }
 
+/** Two separate conditions may exclude each other, so one key's branch must lie within the other's. */
+function standTogether(first: Entry, second: Entry): boolean {
+  return branchOf(first).startsWith(branchOf(second)) || branchOf(second).startsWith(branchOf(first));
+}
+
 function branchOf({ key }: Entry): string {
   return key.source.branch(key.start);
 }
 
-function contentOf(node: Node): string {
-  if (node.kind === 'scalar') return JSON.stringify(node.value);
-  if (node.kind === 'sequence') return `[${node.items.map(contentOf).join()}]`;
-  return `{${node.entries
-    .map(({ name, value }) => `${name}:${contentOf(value)}`)
-    .sort()
-    .join()}}`;
+/** None is safe: what was dropped starts to count, or is gone for good. */
+function keepingOne(earlier: Entry, later: Entry, isSame: boolean): Fix[] {
+  const fix = (title: string, change: Change): Fix[] => [{ title, safe: false, changes: [change] }];
+  if (branchOf(earlier) !== branchOf(later) || usesAnchors(earlier) || usesAnchors(later)) return [];
+  if (isSame || isEmpty(later.value)) return fix('Remove the repeat', removeEntries([later]));
+  const [first, second] = [earlier.value, later.value];
+  if (first.kind === 'scalar' || isEmpty(first))
+    return fix('Remove the earlier key', removeEntries([earlier]));
+  if (first.kind === 'sequence' && second.kind === 'sequence')
+    return fix('Join the lists', joinLists(earlier, later, first, second));
+  if (first.kind !== 'mapping' || second.kind !== 'mapping' || first.flow || second.flow) return [];
+  const overlaps = entriesOf(second).some(({ name }) => get(first, name));
+  return overlaps ? [] : fix('Join the mappings', moveBelow(first, later));
 }
 
-/** Comment lines between the items would be lost, and an alias could move above its anchor. */
-function joining(earlier: Entry, later: Entry): Fix[] {
-  const last = itemsOf(earlier.value).at(-1);
-  const items = itemsOf(later.value);
-  const written = later.key.source.value.slice(later.key.end, later.value.end);
-  const isMovable = !/^:\s*[#&]|^ {0,4}#|\s\*\w/m.test(written) && !earlier.value.alias && !later.value.alias;
-  if (!last || items.length === 0 || !isMovable || branchOf(earlier) !== branchOf(later)) return [];
-  return [
-    {
-      title: 'Join the lists',
-      safe: false,
-      changes: [insertItems(last, 'after', items.map(itemAsWritten)), removeEntries([later])],
-    },
-  ];
+function isEmpty(node: Node): boolean {
+  return node.kind === 'scalar' ? isNull(node) : node.written.length === 0;
+}
+
+/** A moved alias could come before its anchor, and a removed anchor leaves its aliases behind. */
+function usesAnchors({ value }: Entry): boolean {
+  const uses = (node: Node): boolean =>
+    node.alias !== undefined ||
+    (node.propertiesStart !== undefined &&
+      node.source.value.slice(node.propertiesStart, node.start).includes('&')) ||
+    (node.kind === 'sequence' && node.written.some(uses)) ||
+    (node.kind === 'mapping' && node.written.some(usesAnchors));
+  return uses(value);
+}
+
+/** Items leave the list in brackets, since those of a block may not fit into one. */
+function joinLists(earlier: Entry, later: Entry, first: Collection, second: Collection): Change {
+  if (!first.flow && !second.flow) return moveBelow(first, later);
+  const [moved, target] = second.flow ? [later, itemsOf(first).at(-1)] : [earlier, itemsOf(second)[0]];
+  const { source, start, end } = moved.value;
+  if (!target || /\s#/.test(source.value.slice(start, lineEnd(source.value, end)))) return undefined;
+  const items = itemsOf(moved.value).map(itemAsWritten);
+  return combine([insertItems(target, second.flow ? 'after' : 'before', items), removeEntries([moved])]);
+}
+
+/** Moves the lines of a block value, with their comments, to the end of another. */
+function moveBelow(target: Collection, entry: Entry): Change {
+  const { source } = target;
+  const { key, value } = entry;
+  const endOf = (node: Node): number => lineEnd(source.value, node.end - 1);
+  const [keyLine = '', ...lines] = source.value.slice(key.end, endOf(value)).split('\n');
+  const [from, to] = [columnAt(source.value, value.start), columnAt(source.value, target.start)];
+  const bare = lines.map((line) => line.slice(Math.min(from, indentOf(line))));
+  const moved = indent([...(/#.*/.exec(keyLine) ?? []), ...bare], to);
+  return combine([insertAfter(source, `\n${moved.join('\n')}`, endOf(target)), removeEntries([entry])]);
 }

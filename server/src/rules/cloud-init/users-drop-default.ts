@@ -1,52 +1,55 @@
 import { addToList } from '../../fix/yaml';
-import type { Node } from '../../syntax/yaml/nodes';
+import type { BootPlan } from '../../model/boot/plan';
+import type { UserData } from '../../model/user-data';
+import type { Mapping, Node } from '../../syntax/yaml/nodes';
 import {
   booleanAt,
   entriesOf,
   entryOf,
   get,
   isAbsent,
+  isNull,
   isUnknown,
   itemsOf,
   placeOf,
   stringAt,
 } from '../../syntax/yaml/read';
-import { checkableCloudConfig } from '../shared/key-checks';
 import type { Rule } from '../rule';
+import { checkableCloudConfig } from '../shared/key-checks';
+
+const CREDENTIAL = /^(?:ssh.authorized.keys|ssh.import.id|(?:hashed.|plain.text.)?passwd)$/;
+/** Their images let root log in. */
+const ROOT_LOGIN_PROVIDER = /hetzner|\bhcloud|digitalocean/i;
 
 export const usersDropDefault: Rule = {
   id: 'cloud-init/users-drop-default',
   severity: 'warning',
   docs: {
     summary: '`users` leaves out the default user, who would get the SSH keys.',
-    why: 'Top-level and provider keys then go only to root, behind a command that refuses the login. The rule is silent when root may log in, or when a listed user has credentials and there are no top-level keys.',
+    why:
+      'Top-level and provider keys then go only to root, behind a command that refuses the login. Listing ' +
+      '`name: ubuntu` does not make that the default user. The rule is silent when `user` is set, when root ' +
+      'may log in (`disable_root: false`, Hetzner, DigitalOcean), and when a listed user has credentials ' +
+      'and there are no top-level keys.',
     sources: ['https://github.com/canonical/cloud-init/issues/6702'],
     bad: '#cloud-config\nssh_authorized_keys: [ssh-ed25519 AAAA]\nusers:\n  - name: ops\n',
     good: '#cloud-config\nssh_authorized_keys: [ssh-ed25519 AAAA]\nusers:\n  - default\n  - name: ops\n',
   },
   check: {
     *cloudConfig(subject, context) {
-      const { root, userData } = subject;
+      const { root, userData, plan } = subject;
       const entry = entryOf(root, 'users');
       const users = itemsOf(entry?.value);
-      if (!entry || users.length === 0 || users.some(mayBeDefault) || !isAbsent(root, 'user')) return;
-      if (!isAbsent(root, 'disable_root') && booleanAt(root, 'disable_root') !== true) return;
-      if (isAbsent(root, 'ssh_authorized_keys') && (users.some(hasCredentials) || get(root, 'chpasswd')))
-        return;
-      const logsInAsRoot = userData.host.terraform?.some(({ blocks }) =>
-        /"(?:hcloud|digitalocean)_/.test(blocks[0]?.value ?? ''),
-      );
-      if (
-        logsInAsRoot ||
-        /hetzner|digitalocean/i.test(userData.source.value) ||
-        checkableCloudConfig(subject, context).length === 0
-      )
-        return;
+      if (!entry || users.length === 0 || checkableCloudConfig(subject, context).length === 0) return;
+      const roots = userData.parts.flatMap((part) => part.root ?? []);
+      if (roots.some(mayKeepDefault) || roots.some(mayAllowRoot) || providerAllowsRoot(userData)) return;
+      const hasTopLevelKeys = roots.some((part) => holdsSomething(get(part, 'ssh_authorized_keys')));
+      if (!hasTopLevelKeys && (roots.some(givesCredentials) || writesKeys(plan))) return;
+      const keys = hasTopLevelKeys ? 'the keys in ssh_authorized_keys' : "the provider's SSH keys";
       yield {
         at: placeOf(entry.key),
-        message:
-          'Without "default" in users, top-level and provider SSH keys go only to root, whose login most images refuse.',
-        help: 'Add "default" to the list, or give a user keys of its own.',
+        message: `Without "default" in users, ${keys} go only to root, whose login most images refuse.`,
+        help: `Add "default" to the list, or ${hasTopLevelKeys ? 'move the keys to a user' : 'give a user keys of its own'}.`,
         fixes: () => [
           {
             title: 'Add the default user (it has sudo)',
@@ -59,13 +62,42 @@ export const usersDropDefault: Rule = {
   },
 };
 
-function mayBeDefault(user: Node): boolean {
-  return isUnknown(user) || (stringAt(user) ?? stringAt(user, 'name')) === 'default';
+function mayKeepDefault(root: Mapping): boolean {
+  return !isAbsent(root, 'user') || itemsOf(get(root, 'users')).some(mayBeDefault);
 }
 
-function hasCredentials(user: Node): boolean {
+/** cloud-init takes an entry with no name for the default user's settings. */
+function mayBeDefault(user: Node): boolean {
+  if (user.kind === 'mapping') return !get(user, 'name') || stringAt(user, 'name') === 'default';
+  return isUnknown(user) || /(?:^|,)\s*default\s*(?:,|$)/.test(stringAt(user) ?? '');
+}
+
+function mayAllowRoot(root: Mapping): boolean {
+  return !isAbsent(root, 'disable_root') && booleanAt(root, 'disable_root') !== true;
+}
+
+function providerAllowsRoot({ source, host }: UserData): boolean {
+  const callers = host.terraform?.flatMap(({ blocks }) => blocks[0] ?? []) ?? [];
+  return [source, ...callers].some(({ value }) => ROOT_LOGIN_PROVIDER.test(value));
+}
+
+function givesCredentials(root: Mapping): boolean {
+  const setsPasswords = !isAbsent(root, 'chpasswd', 'users') || !isAbsent(root, 'chpasswd', 'list');
+  return setsPasswords || itemsOf(get(root, 'users')).some(mayHaveCredentials);
+}
+
+function mayHaveCredentials(user: Node): boolean {
   if (user.kind === 'mapping' && user.open) return true;
-  return entriesOf(user).some(({ name }) =>
-    /^(?:ssh.authorized.keys|ssh.import.id|(?:hashed.|plain.text.)?passwd)$/.test(name),
+  return entriesOf(user).some(({ name, value }) => CREDENTIAL.test(name) && holdsSomething(value));
+}
+
+function writesKeys(plan: BootPlan): boolean {
+  return (
+    plan.effects('write').some(({ effect }) => effect.path.includes('authorized_keys')) ||
+    plan.commands.some(({ command }) => /^(?:ssh-import-id|chpasswd)/.test(command.name ?? ''))
   );
+}
+
+function holdsSomething(node: Node | undefined): boolean {
+  return node?.kind === 'sequence' ? node.items.length > 0 : node !== undefined && !isNull(node);
 }
