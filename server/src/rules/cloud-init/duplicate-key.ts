@@ -6,7 +6,7 @@ import type { Collection, Entry, Node } from '../../syntax/yaml/nodes';
 import { entriesOf, get, isNull, itemsOf, placeOf, walk } from '../../syntax/yaml/read';
 import { hasHole } from '../../text/holes';
 import { columnAt, indentOf, lineEnd } from '../../text/lines';
-import type { Rule } from '../rule';
+import type { Finding, Rule } from '../rule';
 
 export const duplicateKey: Rule = {
   id: 'cloud-init/duplicate-key',
@@ -22,21 +22,24 @@ export const duplicateKey: Rule = {
     good: '#cloud-config\nruncmd:\n  - sync\n  - date\n',
   },
   check: {
-    *cloudConfig({ root }) {
-      for (const [earlier, later] of repeatsIn(root)) {
-        const isSame = contentOf(earlier.value) === contentOf(later.value);
-        yield {
-          at: placeOf(later.key),
-          severity: isSame ? 'info' : 'error',
-          message: `"${later.name}" is set twice${isSame ? ' to the same value' : ', so cloud-init drops the earlier value'}.`,
-          help: 'Keep one key, with all that it should hold.',
-          related: [{ at: placeOf(earlier.key), message: 'The earlier one' }],
-          fixes: () => keepingOne(earlier, later, isSame),
-        };
-      }
-    },
+    cloudConfig: ({ root }) => duplicatesIn(root, 'cloud-init drops the earlier value'),
+    kubeadmConfig: ({ spec }) => duplicatesIn(spec, 'the earlier value is dropped, or the object is refused'),
   },
 };
+
+function* duplicatesIn(root: Node, consequence: string): Iterable<Finding> {
+  for (const [earlier, later] of repeatsIn(root)) {
+    const isSame = contentOf(earlier.value) === contentOf(later.value);
+    yield {
+      at: placeOf(later.key),
+      severity: isSame ? 'info' : 'error',
+      message: `"${later.name}" is set twice${isSame ? ' to the same value' : `, so ${consequence}`}.`,
+      help: 'Keep one key, with all that it should hold.',
+      related: [{ at: placeOf(earlier.key), message: 'The earlier one' }],
+      fixes: () => keepingOne(earlier, later, isSame),
+    };
+  }
+}
 
 function repeatsIn(root: Node): [Entry, Entry][] {
   const repeats: [Entry, Entry][] = [];
