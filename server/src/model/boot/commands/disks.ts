@@ -68,7 +68,10 @@ export const makeFilesystem: EffectReader = (command) => {
   const type = args.find('-t', '--type')?.value;
   const filesystem = command.name?.split('.')[1] ?? (type ? type.literal : 'ext2');
   const label = args.find('-L', '--label')?.value?.value;
-  const device = args.operands.find(({ value }) => !/^\d+$/.test(value))?.value;
+  // Each filesystem has options of its own, whose values look like operands.
+  const operands = args.operands.map(({ value }) => value);
+  const device =
+    operands.find((value) => value.startsWith('/dev/')) ?? operands.findLast((value) => !/^\d+$/.test(value));
   return [{ type: 'format', at: placeOfCommand(command), device, label, filesystem }];
 };
 
