@@ -1,5 +1,6 @@
 /** Moves a package source from Google's retired Kubernetes repositories to pkgs.k8s.io. */
 import { posix } from 'node:path';
+import { LAST_OLD_MINOR, OLDEST_PACKAGED_MINOR } from '../facts/node-software';
 import type { EffectOf } from '../model/boot/effects';
 import { packageSources } from '../model/boot/package-sources';
 import type { BootPlan } from '../model/boot/plan';
@@ -10,10 +11,6 @@ import { textOf } from '../syntax/yaml/scalar-text';
 import { isDefined } from '../text/collections';
 import type { Text } from '../text/text';
 import { replaceText, type Change, type Fix } from './change';
-
-const OLDEST_MINOR_SERVED = 24;
-/** What an install with no pin got from the old repositories. */
-const LAST_OLD_MINOR = 28;
 
 const APT_ADDRESS = String.raw`https?://(?:apt\.kubernetes\.io|packages\.cloud\.google\.com/apt)/?`;
 const APT_LINE = new RegExp(String.raw`${APT_ADDRESS}[ \t]+kubernetes-\S+[ \t]+main`);
@@ -35,7 +32,7 @@ export function moveToCommunityRepository(
     .filter(({ name }) => /^kube(?:adm|let|ctl)$/.test(name));
   const known = pins.map(({ version }) => minorOf(version)).find(isDefined) ?? clusterMinor;
   const minor = known ?? LAST_OLD_MINOR;
-  if (minor < OLDEST_MINOR_SERVED) return [];
+  if (minor < OLDEST_PACKAGED_MINOR) return [];
   const repository = `https://pkgs.k8s.io/core:/stable:/v1.${minor}/${format}/`;
   const address =
     format === 'deb' ? aptAddress(source, repository) : [replace(source, RPM_ADDRESS, repository)];

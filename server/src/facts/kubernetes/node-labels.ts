@@ -9,3 +9,6 @@ export const KUBELET_LABELS: ReadonlyMap<string, readonly string[]> = new Map([
   ['failure-domain.beta.kubernetes.io', ['zone', 'region']],
   ['beta.kubernetes.io', ['os', 'arch', 'instance-type']],
 ]);
+
+/** Cluster API copies a Machine's labels in these domains to its Node. */
+export const COPIED_FROM_MACHINES = /^(?:node-role|(?:[^/]+\.)?node-restriction)\.kubernetes\.io\//;

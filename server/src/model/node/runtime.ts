@@ -1,4 +1,8 @@
 /** The containerd that kubeadm meets. */
+import { WITHOUT_DOCKERSHIM } from '../../facts/kubernetes/releases';
+import { PACKAGES_WITHOUT_CRI } from '../../facts/node-software';
+import type { Word } from '../../syntax/shell/types';
+import { scalarAt } from '../../syntax/yaml/read';
 import { hasHole } from '../../text/holes';
 import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
@@ -6,15 +10,10 @@ import type { BootPlan } from '../boot/plan';
 import type { Step } from '../boot/step';
 import type { Image } from '../image';
 import { runsOf, type KubeadmRun } from '../kubeadm/preflight';
-import type { Word } from '../../syntax/shell/types';
-import { scalarAt } from '../../syntax/yaml/read';
-import { PACKAGES_WITHOUT_CRI } from '../../facts/node-software';
 import { configChanges, replacesConfig, settingTexts, type ConfigChange } from './containerd';
 import { installOf, installsOf, mayInstallUnseen, packageManagerOf, type Install } from './installs';
 import { installsDocker } from './kernel';
 
-/** The first Kubernetes without dockershim, through which kubeadm used Docker Engine rather than containerd. */
-const WITHOUT_DOCKERSHIM = 24;
 const OTHER_RUNTIME = /cri-dockerd|\/crio\.sock|dockershim/;
 const CRI_DISABLED =
   /^[ \t]*disabled_plugins[ \t]*=[ \t]*\[[^\]#]*?["'](?:io\.containerd\.grpc\.v1\.)?cri["'](?:,[ \t]*)?/m;

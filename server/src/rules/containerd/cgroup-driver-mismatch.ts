@@ -1,3 +1,4 @@
+import { ASKS_THE_RUNTIME, DEFAULTS_TO_SYSTEMD } from '../../facts/kubernetes/releases';
 import { insertAfter, replaceText, type Change, type Fix } from '../../fix/change';
 import { addCommands } from '../../fix/commands';
 import type { BootPlan } from '../../model/boot/plan';
@@ -19,10 +20,6 @@ import type { Text } from '../../text/text';
 import type { Rule } from '../rule';
 import { regenerateConfig } from '../shared/containerd-fixes';
 import { RESTART_CONTAINERD, USE_SYSTEMD_CGROUPS } from '../shared/node-commands';
-
-/** The Kubernetes minors from which kubeadm chooses systemd, and from which the kubelet asks the runtime. */
-const DEFAULTS_TO_SYSTEMD = 22;
-const ASKS_THE_RUNTIME = 31;
 
 const CAUSES: Readonly<Record<CgroupfsCause['is'], string>> = {
   installed: 'Nothing sets SystemdCgroup = true after this install',

@@ -1,3 +1,9 @@
+import {
+  CLUSTER_FIELDS,
+  NETWORKING_FIELDS,
+  REFUSED_WITH_CONFIG,
+  REFUSES_SOCKET,
+} from '../../facts/kubernetes/kubeadm-flags';
 import { combine, type Change } from '../../fix/change';
 import { removeOption } from '../../fix/commands';
 import { addEntries, setPath } from '../../fix/yaml';
@@ -9,25 +15,6 @@ import type { Option } from '../../syntax/shell/arguments';
 import type { Mapping } from '../../syntax/yaml/nodes';
 import { get, mappingAt, stringAt } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
-
-/** Source: `isAllowedFlag` in kubeadm's validation. Only the flags known to be refused are listed. */
-const REFUSED =
-  /^--(?:pod-network-cidr|service-cidr|service-dns-domain|kubernetes-version|control-plane(?:-endpoint)?|apiserver-.+|image-repository|feature-gates|cert-dir|certificate-key|token.*|discovery-.+|cri-socket)$/;
-
-/** Where a flag's value goes in ClusterConfiguration. */
-const FIELDS = new Map([
-  ['--kubernetes-version', 'kubernetesVersion'],
-  ['--control-plane-endpoint', 'controlPlaneEndpoint'],
-  ['--image-repository', 'imageRepository'],
-  ['--cert-dir', 'certificatesDir'],
-]);
-const NETWORKING_FIELDS = new Map([
-  ['--pod-network-cidr', 'podSubnet'],
-  ['--service-cidr', 'serviceSubnet'],
-  ['--service-dns-domain', 'dnsDomain'],
-]);
-/** The oldest minor that is known to refuse `--cri-socket`. */
-const REFUSES_SOCKET = 34;
 
 const example = (flag: string): string => `#cloud-config
 # bringup: image=prebuilt
@@ -55,7 +42,7 @@ export const configMixedWithFlags: Rule = {
     *command({ step, plan }, context) {
       const call = step.effects.find((effect) => effect.type === 'kubeadm');
       if (call?.config === undefined || !['init', 'join'].includes(call.action)) return;
-      const refused = call.args?.options.filter(({ name }) => REFUSED.test(name)) ?? [];
+      const refused = call.args?.options.filter(({ name }) => REFUSED_WITH_CONFIG.test(name)) ?? [];
       const [first] = refused;
       if (!first) return;
       const names = [...new Set(refused.map(({ name }) => name))].join(', ');
@@ -80,10 +67,10 @@ export const configMixedWithFlags: Rule = {
 
 function moveIntoConfig(plan: BootPlan, { command }: CommandStep, options: readonly Option[]): Change {
   const { cluster, calls } = settingsOfPlan(plan);
-  const isMovable = ({ name }: Option): boolean => FIELDS.has(name) || NETWORKING_FIELDS.has(name);
+  const isMovable = ({ name }: Option): boolean => CLUSTER_FIELDS.has(name) || NETWORKING_FIELDS.has(name);
   if (!cluster?.written || calls.length !== 1 || !options.every(isMovable)) return undefined;
   const networking = mappingAt(cluster.node, 'networking');
-  const own = newFields(cluster.node, FIELDS, options);
+  const own = newFields(cluster.node, CLUSTER_FIELDS, options);
   const nested = newFields(networking, NETWORKING_FIELDS, options);
   if (!own || !nested) return undefined;
   const changes = options.map((option) => removeOption(command, option));

@@ -1,3 +1,4 @@
+import { WITH_SUPER_ADMIN } from '../../facts/kubernetes/releases';
 import type { Fix } from '../../fix/change';
 import { addCommands } from '../../fix/commands';
 import { isIgnition } from '../../model/boot/kubeadm-config-plan';
@@ -16,8 +17,6 @@ import type { Text } from '../../text/text';
 import type { Rule } from '../rule';
 
 const ADMIN_CONF = '/etc/kubernetes/admin.conf';
-/** The Kubernetes minor from which admin.conf starts without rights. */
-const WITH_SUPER_ADMIN = 29;
 
 const example = (version: string): string => `apiVersion: controlplane.cluster.x-k8s.io/v1beta2
 kind: KubeadmControlPlane

@@ -1,3 +1,9 @@
+import {
+  FEWEST_SERVICE_ADDRESSES,
+  MOST_NODE_BITS,
+  MOST_SERVICE_BITS,
+  USUAL_RANGES,
+} from '../../facts/kubernetes/subnets';
 import { replaceText, type Fix } from '../../fix/change';
 import { planOfKubeadmConfig } from '../../model/boot/kubeadm-config-plan';
 import {
@@ -12,17 +18,6 @@ import { settingsOfPlan, type KubeadmSettings } from '../../model/kubeadm/settin
 import type { Resource } from '../../model/resource';
 import type { Text } from '../../text/text';
 import type { Finding, Rule } from '../rule';
-
-/** kubeadm's bounds, from `ValidateServiceSubnetSize`, `ValidateIPNetFromString` and `ValidatePodSubnetNodeMask`. */
-const MOST_SERVICE_BITS = 20;
-const FEWEST_SERVICE_ADDRESSES = 10;
-const MOST_NODE_BITS = 16;
-
-/** Widely used ranges, in order of choice. */
-const USUAL_RANGES = {
-  pods: ['10.244.0.0/16', '192.168.0.0/16', 'fd00:10:244::/56'],
-  services: ['10.96.0.0/12', '172.20.0.0/16', 'fd00:10:96::/112'],
-};
 
 const example = (pods: string): string => `apiVersion: kubeadm.k8s.io/v1beta4
 kind: ClusterConfiguration

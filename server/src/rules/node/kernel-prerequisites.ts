@@ -1,3 +1,4 @@
+import { WITHOUT_BRIDGE_CHECK } from '../../facts/kubernetes/releases';
 import type { Change } from '../../fix/change';
 import { addBeforeStatement, addCommands } from '../../fix/commands';
 import type { BootPlan } from '../../model/boot/plan';
@@ -14,8 +15,6 @@ import { kernelCommands } from '../shared/node-commands';
 
 const FORWARDING_CHECK = 'FileContent--proc-sys-net-ipv4-ip_forward';
 const BRIDGE_CHECK = 'FileContent--proc-sys-net-bridge-bridge-nf-call-iptables';
-/** The Kubernetes minor whose kubeadm dropped the second check. */
-const WITHOUT_BRIDGE_CHECK = 30;
 
 const example = (apply: string): string => `#cloud-config
 packages: [cri-o, kubeadm]

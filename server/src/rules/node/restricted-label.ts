@@ -1,4 +1,9 @@
-import { KUBELET_DOMAINS, KUBELET_LABELS, RESERVED_DOMAINS } from '../../facts/kubernetes/node-labels';
+import {
+  COPIED_FROM_MACHINES,
+  KUBELET_DOMAINS,
+  KUBELET_LABELS,
+  RESERVED_DOMAINS,
+} from '../../facts/kubernetes/node-labels';
 import { replaceText, type Fix } from '../../fix/change';
 import { setPath } from '../../fix/yaml';
 import type { ComponentArgument } from '../../model/kubeadm/arguments';
@@ -8,9 +13,6 @@ import { mappingAt } from '../../syntax/yaml/read';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
 import type { Rule } from '../rule';
 import { removePair } from '../shared/kubeadm-edits';
-
-/** Cluster API copies a Machine's labels in these domains to its Node. */
-const COPIED_FROM_MACHINES = /^(?:node-role|(?:[^/]+\.)?node-restriction)\.kubernetes\.io\//;
 
 const example = (label: string): string => `apiVersion: kubeadm.k8s.io/v1beta4
 kind: InitConfiguration
