@@ -39,7 +39,7 @@ export function removeOption(command: Command, { word, value }: Option): Change 
 }
 
 /** The YAML scalar behind a word of a list-form command. */
-export function listElementOf({ script, syntax }: Command, word: Word): Node | undefined {
+function listElementOf({ script, syntax }: Command, word: Word): Node | undefined {
   const item = script.list && itemAt(script.list, syntax.start);
   return itemsOf(item?.node)[syntax.words.indexOf(word)];
 }

@@ -8,7 +8,7 @@ export function fileText(path: string, content: string): Text {
   return withUnixLineEnds(new Text(content, path));
 }
 
-export function withUnixLineEnds(raw: Text): Text {
+function withUnixLineEnds(raw: Text): Text {
   if (!raw.value.includes('\r') && !raw.value.startsWith('\ufeff')) return raw;
   return rewrite(
     raw,

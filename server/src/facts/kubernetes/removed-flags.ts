@@ -13,7 +13,7 @@ export interface RemovedFlags {
 const PULL = 'https://github.com/kubernetes/kubernetes/pull';
 
 /** kubeadm installs etcd 3.6 from this minor version on. Source: Kubernetes' changelog. */
-export const FIRST_WITH_ETCD_3_6 = 34;
+const FIRST_WITH_ETCD_3_6 = 34;
 
 export const REMOVED_FLAGS: readonly RemovedFlags[] = [
   {

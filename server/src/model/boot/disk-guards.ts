@@ -4,7 +4,7 @@ import { memoizeBriefly } from '../../text/lazy';
 import { guardsOf } from './flow';
 import type { BootPlan } from './plan';
 import { callChain, type CommandStep } from './step';
-import { programName, unwrap } from './wrappers';
+import { limitsRuns, programName, unwrap } from './wrappers';
 
 /** Their outcome is the same for a blank disk and a used one. Any other command may be a check. */
 const BLIND = new Set([
@@ -17,9 +17,7 @@ const DEVICE_PRESENCE = /^(?:! )?(?:-[be] )?\/dev\/(?!disk\/by-(?:label|uuid))\S
 
 export function sparesUsedDisk(plan: BootPlan, step: CommandStep): boolean {
   return callChain(step).some(({ index, command }) => {
-    const isRationed = command.wrappers.some(
-      ({ name, args }) => name === 'cloud-init-per' && args[0]?.value !== 'always',
-    );
+    const isRationed = command.wrappers.some(limitsRuns);
     const exit = checkedExits(plan).get(command.functionCall ?? command.script);
     return isRationed || isChecked(command.syntax) || (exit !== undefined && exit < index);
   });

@@ -4,6 +4,7 @@ import { partitionPoint } from '../../text/collections';
 import { memoizeBriefly } from '../../text/lazy';
 import type { BootPlan } from './plan';
 import { callChain, isUnknownCommand, isCommandStep, type CommandStep, type Step } from './step';
+import { limitsRuns } from './wrappers';
 
 /** They leave nothing behind that a node needs. */
 const IDLE = new Set([
@@ -86,9 +87,7 @@ export function guardsOf({ guard }: SimpleCommand): Guard[] {
 /** A test, an earlier way out or `cloud-init-per` decides whether it runs, so it may not on every boot. */
 export function isGuarded(plan: BootPlan, step: CommandStep): boolean {
   return callChain(step).some(({ index, command }) => {
-    const isRationed = command.wrappers.some(
-      ({ name, args }) => name === 'cloud-init-per' && args[0]?.value !== 'always',
-    );
+    const isRationed = command.wrappers.some(limitsRuns);
     const exit = firstExits(plan).get(command.functionCall ?? command.script);
     return isRationed || guardsOf(command.syntax).some(isTest) || (exit !== undefined && exit < index);
   });

@@ -3,6 +3,7 @@ import { posix } from 'node:path';
 import { Arguments } from '../../syntax/shell/arguments';
 import { reveal } from '../../text/holes';
 import { memoizeBriefly } from '../../text/lazy';
+import { SHELLS } from './launches';
 import { absolutePath } from './paths';
 import type { BootPlan } from './plan';
 import type { Command, CommandStep } from './step';
@@ -15,7 +16,6 @@ export interface Installer {
   readonly url: string | undefined;
 }
 
-const SHELLS = ['sh', 'dash', 'bash'];
 const ADDRESS = /\bhttps?:\/\/[^\s"')]+|\bget\.\w+\.io\b/;
 const PRODUCTS = [
   { name: 'k3s', url: /get\.k3s\.io|k3s.*install|install.*k3s/, variables: 'INSTALL_K3S_' },
@@ -62,7 +62,7 @@ function sourceOfScript(command: Command, downloads: ReadonlyMap<string, string>
     path === undefined ? undefined : downloads.get(absolutePath(path, command.directory));
   // `sh -c "$(curl …)"` runs one command, whose name is the substitution.
   if (command.name === undefined) return addressInSubstitution(command.nameWord?.value);
-  if (!SHELLS.includes(command.name)) return downloaded(command.nameWord?.value);
+  if (!SHELLS.has(command.name)) return downloaded(command.nameWord?.value);
   const { pipedFrom, syntax } = command;
   if (pipedFrom) return fetchedBy(pipedFrom) ?? downloaded(pipedFrom.args.at(-1)?.value);
   const input = syntax.redirects.find(({ operator }) => operator === '<')?.target;

@@ -15,7 +15,7 @@ export type Launch =
     }
   | { readonly why: string };
 
-const SHELLS = new Map<string, Script['shell']>([
+export const SHELLS = new Map<string, Script['shell']>([
   ['sh', 'sh'],
   ['dash', 'sh'],
   ['bash', 'bash'],

@@ -90,12 +90,8 @@ export class BootPlan {
   writesTo(path: string, before?: Step): Occurrence<'write'>[] {
     const all = this.writesByPath().get(path) ?? [];
     const writes = all.slice(...bounds(all, { before }));
-    return writes.slice(
-      Math.max(
-        writes.findLastIndex(({ effect }) => !effect.append),
-        0,
-      ),
-    );
+    const lastReplacement = writes.findLastIndex(({ effect }) => !effect.append);
+    return writes.slice(Math.max(lastReplacement, 0));
   }
 
   /** A place in the document that the plan comes from. */

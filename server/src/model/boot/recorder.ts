@@ -19,7 +19,6 @@ export class Recorder implements WrittenFiles {
   readonly exceeded: ExceededLimit[] = [];
   private readonly steps: Step[] = [];
   private readonly files = new Map<string, (Text | undefined)[]>();
-
   private readonly programs = new Set<string>();
 
   get stepCount(): number {

@@ -13,6 +13,8 @@ export interface Ordering {
 }
 
 const LATE_UNIT = /cloud-final\.service|\.target/;
+const AFTER_LINE = /^[ \t]*After[ \t]*=(?:.*\\\n)*.*\n?/gm;
+const UNIT_NAME = /(?<=[=\s])[^\s=\\]+(?=\s|$)/g;
 const UNIT_FILE =
   /^\/(?:etc|run|(?:usr\/(?:local\/)?)?lib)\/systemd\/system\/([^/]+?)(?:\.service)?(?:\.d\/[^/]+\.conf)?$/;
 
@@ -33,9 +35,5 @@ export function orderingsOf(plan: BootPlan, unit: string, before: Step): Orderin
 }
 
 const orderingsIn = memoizeBriefly((content: Text): Ordering[] =>
-  [...content.value.matchAll(/^[ \t]*After[ \t]*=(?:.*\\\n)*.*\n?/gm)].flatMap(({ index, 0: written }) => {
-    const line = content.slice(index, index + written.length);
-    const names = [...written.matchAll(/(?<=[=\s])[^\s=\\]+(?=\s|$)/g)];
-    return names.map((name) => ({ line, after: line.slice(name.index, name.index + name[0].length) }));
-  }),
+  content.findAll(AFTER_LINE).flatMap((line) => line.findAll(UNIT_NAME).map((after) => ({ line, after }))),
 );

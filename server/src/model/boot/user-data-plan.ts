@@ -78,7 +78,7 @@ export const planOfUserData = memoizeBriefly((userData: UserData): BootPlan => {
   return recorder.finish({ userData });
 });
 
-export function isDeferred(entry: Node): boolean {
+function isDeferred(entry: Node): boolean {
   return booleanAt(entry, 'defer') ?? /^(?:true|yes|on|1)$/i.test(stringAt(entry, 'defer') ?? '');
 }
 

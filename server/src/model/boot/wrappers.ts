@@ -76,3 +76,8 @@ function wrappedBy(name: string, args: readonly Word[]): readonly Word[] {
     (name === 'flock' && parsed.operands[1]?.value === '-c');
   return onlyLooksUp || runsShell ? [] : parsed.operands.slice(wrapper.operands ?? 0);
 }
+
+/** `cloud-init-per`, unless it is told to run its command on every boot. */
+export function limitsRuns({ name, args }: Wrapper): boolean {
+  return name === 'cloud-init-per' && args[0]?.value !== 'always';
+}

@@ -127,7 +127,7 @@ function unseenTemplate(owner: Resource, reference: Node): Resource {
 }
 
 /** The `spec.topology` of each Cluster that uses the class. */
-export function topologiesOf(clusterClass: Resource, cluster: Cluster): Node[] {
+function topologiesOf(clusterClass: Resource, cluster: Cluster): Node[] {
   return cluster.all('Cluster').flatMap(({ root }) => {
     const topology = get(root, 'spec', 'topology');
     const name = nameAt(topology, 'classRef', 'name') ?? nameAt(topology, 'class');

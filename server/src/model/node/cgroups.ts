@@ -63,22 +63,22 @@ function importsUnseenFiles(plan: BootPlan, changes: readonly ConfigChange[]): b
       ({ path }) =>
         isInside(path, '/etc/containerd') && path !== CONTAINERD_CONFIG && !path.includes('/certs.d/'),
     );
-  const imports = changes.flatMap(({ effect }) => {
-    const list =
-      effect.type === 'write'
-        ? /^[ \t]*imports[ \t]*=[ \t]*\[([^\]]*)/m.exec(effect.content?.value ?? '')
-        : null;
-    return list?.[1]?.match(/[^\s"',]+/g) ?? [];
-  });
+  const imports = changes.flatMap(importsIn);
   return (
     dropIns.some(({ path, content }) => path.endsWith('.toml') && !content) ||
     imports.some((pattern) => !dropIns.some(({ path }) => mayName(pattern, path)))
   );
 }
 
+function importsIn({ effect }: ConfigChange): string[] {
+  if (effect.type !== 'write') return [];
+  const list = /^[ \t]*imports[ \t]*=[ \t]*\[([^\]]*)/m.exec(effect.content?.value ?? '')?.[1];
+  return list?.match(/[^\s"',]+/g) ?? [];
+}
+
 /** kubeadm gives the kubelet the systemd driver unless it is told otherwise. */
 export function kubeletUsesSystemd(plan: BootPlan): boolean {
-  const { sections, visible, arguments: flags } = settingsOfPlan(plan);
+  const { sections, visible, calls, arguments: flags } = settingsOfPlan(plan);
   const setsOther = sections.some(
     ({ kind, node }) =>
       kind === 'kubelet' &&
@@ -86,9 +86,7 @@ export function kubeletUsesSystemd(plan: BootPlan): boolean {
   );
   const passesOther = flags.some(({ name, value }) => name === 'cgroup-driver' && value?.value !== 'systemd');
   const editsIn = settingTexts(plan).some(({ value }) => /cgroup(?:Driver|-driver)\b.*cgroupfs/.test(value));
-  const joinsOnly = settingsOfPlan(plan).calls.every(
-    ({ effect }) => effect.action === 'join' && !effect.config,
-  );
+  const joinsOnly = calls.every(({ effect }) => effect.action === 'join' && !effect.config);
   return (visible || joinsOnly) && !setsOther && !passesOther && !editsIn;
 }
 

@@ -68,9 +68,8 @@ function mayHideFile(ignition: string): boolean {
 /** An include brings user-data that we cannot see, and the plan does not follow snap's commands. */
 function mayInstallByItself({ root, source, mime }: UserDataPart): boolean {
   const type = mime?.headers.get('content-type')?.value ?? '';
-  const snaps = itemsOf(get(root, 'snap', 'commands')).concat(
-    entriesOf(get(root, 'snap', 'commands')).map(({ value }) => value),
-  );
+  const commands = get(root, 'snap', 'commands');
+  const snaps = [...itemsOf(commands), ...entriesOf(commands).map(({ value }) => value)];
   return (
     type.includes('x-include') ||
     source.value.startsWith('#include') ||

@@ -28,7 +28,7 @@ export const usesOf = memoizeBriefly((plan: BootPlan): Use[] => {
   let hasConfig = false;
   for (const step of plan.steps) {
     const found = usesIn(step, hasConfig).filter(({ needs }) => !probed.has(needs));
-    if (found.length > 0 && !isGuarded(step)) uses.push(...found);
+    if (found.length > 0 && !toleratesAbsence(step)) uses.push(...found);
     if (step.command) for (const software of lookedFor(step.command.syntax)) probed.add(software);
     hasConfig ||= step.effects.some((effect) => effect.type === 'write' && changesConfig(effect));
   }
@@ -51,7 +51,7 @@ function usesIn(step: Step, hasConfig: boolean): Use[] {
   });
 }
 
-function isGuarded(step: Step): boolean {
+function toleratesAbsence(step: Step): boolean {
   if (!isCommandStep(step)) return false;
   const { isCondition, followedBy } = step.command.syntax;
   const bringsNodeUp = step.effects.some(

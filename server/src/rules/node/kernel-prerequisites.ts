@@ -11,7 +11,7 @@ import { forwardingWrittenBy, mayForward, mayHaveBridgeModule } from '../../mode
 import { stringAt } from '../../syntax/yaml/read';
 import { isDefined } from '../../text/collections';
 import type { Finding, Rule } from '../rule';
-import { kernelCommands } from '../shared/node-commands';
+import { prepareKernel } from '../shared/node-commands';
 
 const FORWARDING_CHECK = 'FileContent--proc-sys-net-ipv4-ip_forward';
 const BRIDGE_CHECK = 'FileContent--proc-sys-net-bridge-bridge-nf-call-iptables';
@@ -52,7 +52,7 @@ export const kernelPrerequisites: Rule = {
       const minor = kubernetesVersion(settingsOfPlan(plan), context)?.minor;
       const lack = missingForwarding(plan, run) ?? missingModule(plan, run, minor);
       if (!lack) return;
-      const commands = kernelCommands(plan, run.step);
+      const commands = prepareKernel(plan, run.step);
       yield {
         ...lack,
         at: run.step.implicit ? install.at : run.step.at,

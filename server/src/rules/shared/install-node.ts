@@ -20,8 +20,8 @@ import {
   GENERATE_CONTAINERD_CONFIG,
   installContainerd,
   installKubeadm,
-  kernelCommands,
   MAKE_CONFIG_DIRECTORY,
+  prepareKernel,
   RESTART_CONTAINERD,
   USE_SYSTEMD_CGROUPS,
   type InstallTarget,
@@ -143,7 +143,7 @@ function kubeadmCommands(plan: BootPlan, target: InstallTarget, release: Release
   return [
     ...(hasRepository ? [] : addKubernetesRepository(target, release)),
     ...installKubeadm(target, release),
-    ...(run ? kernelCommands(plan, run) : []),
+    ...(run ? prepareKernel(plan, run) : []),
   ];
 }
 

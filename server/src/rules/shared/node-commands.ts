@@ -15,7 +15,7 @@ export const GENERATE_CONTAINERD_CONFIG = [
 ];
 
 /** What the kernel still lacks when the step runs. Each setting takes effect now and after a reboot. */
-export function kernelCommands(plan: BootPlan, before: Step): string[] {
+export function prepareKernel(plan: BootPlan, before: Step): string[] {
   const commands: string[] = [];
   if (!mayHaveBridgeModule(plan, before))
     commands.push('echo br_netfilter > /etc/modules-load.d/br_netfilter.conf', 'modprobe br_netfilter');
@@ -71,20 +71,13 @@ export function addKubernetesRepository({ manager }: InstallTarget, { minor }: R
 /** apt holds the packages, since an unattended upgrade would restart the kubelet. */
 export function installKubeadm(target: InstallTarget, { exact }: Release): string[] {
   const names = ['kubelet', 'kubeadm', 'kubectl'];
-  const packages = (pinned: (name: string) => string): string =>
-    (exact ? names.map(pinned) : names).join(' ');
-  const install =
-    target.manager === 'apt-get'
-      ? [
-          APT_UPDATE,
-          aptInstall(
-            target,
-            packages((name) => `'${name}=${exact}-*'`),
-          ),
-          `apt-mark hold ${names.join(' ')}`,
-        ]
-      : [`${target.manager} install -y ${packages((name) => `${name}-${exact}`)}`];
-  return [...install, 'systemctl enable kubelet'];
+  const enable = 'systemctl enable kubelet';
+  if (target.manager !== 'apt-get') {
+    const packages = exact ? names.map((name) => `${name}-${exact}`) : names;
+    return [`${target.manager} install -y ${packages.join(' ')}`, enable];
+  }
+  const packages = exact ? names.map((name) => `'${name}=${exact}-*'`) : names;
+  return [APT_UPDATE, aptInstall(target, packages.join(' ')), `apt-mark hold ${names.join(' ')}`, enable];
 }
 
 function aptInstall({ keepsConfiguration }: InstallTarget, packages: string): string {

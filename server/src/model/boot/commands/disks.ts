@@ -22,12 +22,7 @@ function mountEffect(device: string, at: Text, type: string | undefined, bind: b
 function fstabMounts(fstab: Text | undefined): Effect[] {
   return (fstab?.split('\n') ?? [])
     .filter(({ value }) => !/^\s*#/.test(value))
-    .flatMap((line) => {
-      const fields = [...line.value.matchAll(/\S+/g)].map(({ index, 0: field }) =>
-        line.slice(index, index + field.length),
-      );
-      return fstabEffects(fields);
-    })
+    .flatMap((line) => fstabEffects(line.findAll(/\S+/g)))
     .filter((effect) => effect.type === 'mount');
 }
 
