@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict';
+import { spawnSync } from 'node:child_process';
+import { gzipSync } from 'node:zlib';
 import { chmodSync, lstatSync, readdirSync, readFileSync, statSync, symlinkSync } from 'node:fs';
 import { posix } from 'node:path';
 import { applyPatch } from 'diff';
@@ -6,7 +8,7 @@ import { editsOf, fixAll } from '../../server/src/engine/fix-all';
 import { applyEdits } from '../../server/src/text/edits';
 import { readFixtures } from '../support/fixtures';
 import { linterOf, lintFiles, ROOT, type Files } from '../support/memory';
-import { FAULTY, MENDED, project } from './run';
+import { CLI, FAULTY, MENDED, project } from './run';
 
 describe('bringup lint --fix', () => {
   it('keeps line ends, mode and links, and leaves no other file', function () {
@@ -70,6 +72,20 @@ describe('bringup lint --fix', () => {
     const { run } = project();
     assert.equal(run(['lint', '--fix', '-'], FAULTY).stdout, MENDED);
     assert.equal(run(['lint', '--fix', '-'], 'not: ours\n').stdout, 'not: ours\n');
+  });
+
+  it('keeps the bytes of standard input that it does not fix', () => {
+    const { root } = project();
+    const pipe = (input: Buffer) =>
+      spawnSync(process.execPath, [CLI, 'lint', '--fix', '-'], { cwd: root, input });
+    const utf16 = (text: string) => Buffer.from(`\ufeff${text}`, 'utf16le');
+    assert.deepEqual(pipe(utf16(FAULTY)).stdout, utf16(MENDED));
+    assert.deepEqual(pipe(gzipSync(FAULTY)).stdout, gzipSync(FAULTY));
+
+    const latin1 = Buffer.from(`${FAULTY}# café\n`, 'latin1');
+    const { stdout, stderr, status } = pipe(latin1);
+    assert.deepEqual([stdout, status], [latin1, 2]);
+    assert.match(stderr.toString(), /not valid UTF-8/);
   });
 });
 

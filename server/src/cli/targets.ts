@@ -3,10 +3,9 @@ import { posix } from 'node:path';
 import { CONFIG_FILE } from '../engine/config/keys';
 import { Linter } from '../engine/linter';
 import { Disk } from '../host/disk';
-import { readStream, STDIN } from '../host/input';
+import { readStream, STDIN, type Piped } from '../host/input';
 import { enginePath, nearestFolderWith, shownPath } from '../host/paths';
 import { walk } from '../host/walk';
-import type { Source } from '../model/file';
 import { cached } from '../text/collections';
 import { lazy } from '../text/lazy';
 import type { FileSystem } from '../workspace/file-system';
@@ -27,7 +26,7 @@ export class Project {
   /** Those that were named one by one. */
   readonly named = new Set<string>();
   /** What came through a pipe. It stands in for the file of that name. */
-  readonly piped = new Map<string, Source>();
+  readonly piped = new Map<string, Piped>();
   /** Reads the whole workspace folder, once, and gives its files. */
   readonly index: () => readonly string[];
 

@@ -23,10 +23,18 @@ export function decode(bytes: Buffer, encoding: Encoding): string {
   return (encoding === 'utf-16be' ? Buffer.from(whole).swap16() : whole).toString('utf16le');
 }
 
-export function encode(content: string, encoding: Encoding): Buffer {
+function encode(content: string, encoding: Encoding): Buffer {
   if (encoding === 'utf-8') return Buffer.from(content);
   const bytes = Buffer.from(content, 'utf16le');
   return encoding === 'utf-16be' ? bytes.swap16() : bytes;
+}
+
+/** New content in the encoding of `bytes`. Throws if decoding them lost something. */
+export function encodeLike(bytes: Buffer, content: string): Buffer {
+  const encoding = encodingOf(bytes);
+  if (!encode(decode(bytes, encoding), encoding).equals(bytes))
+    throw new Error(`the file is not valid ${encoding.toUpperCase()}`);
+  return encode(content, encoding);
 }
 
 export function sourceOf(bytes: Buffer): Source {

@@ -19,8 +19,12 @@ export function chunksOf(path: string): AsyncIterable<Buffer> {
   return path === STDIN ? process.stdin : createReadStream(path, { highWaterMark: 1024 * 1024 });
 }
 
+export interface Piped extends Source {
+  readonly bytes: Buffer;
+}
+
 /** Stops reading at the size limit. */
-export async function readStream(path: string): Promise<Source> {
+export async function readStream(path: string): Promise<Piped> {
   const chunks: Buffer[] = [];
   let size = 0;
   for await (const chunk of chunksOf(path)) {
@@ -28,5 +32,6 @@ export async function readStream(path: string): Promise<Source> {
     size += chunk.length;
     if (size > LIMITS.fileSize) break;
   }
-  return { ...sourceOf(Buffer.concat(chunks)), oversized: size > LIMITS.fileSize };
+  const bytes = Buffer.concat(chunks);
+  return { ...sourceOf(bytes), bytes, oversized: size > LIMITS.fileSize };
 }

@@ -1,7 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import * as fs from 'node:fs';
 import { dirname, join } from 'node:path';
-import { decode, encode, encodingOf } from './encoding';
+import { decode, encodeLike, encodingOf } from './encoding';
 
 const WRITE_BITS = 0o222;
 
@@ -17,16 +17,14 @@ export function replaceContent(path: string, before: string, after: string): voi
   fs.accessSync(target, fs.constants.W_OK);
 
   const bytes = fs.readFileSync(target);
-  const encoding = encodingOf(bytes);
-  const current = decode(bytes, encoding);
+  const current = decode(bytes, encodingOf(bytes));
   if (current === after) return;
   if (current !== before) throw new Error('the file changed while it was being checked');
-  if (!encode(current, encoding).equals(bytes))
-    throw new Error(`the file is not valid ${encoding.toUpperCase()}`);
+  const replacement = encodeLike(bytes, after);
 
   const temporary = join(dirname(target), `.bringup-${randomUUID()}.tmp`);
   try {
-    fs.writeFileSync(temporary, encode(after, encoding), { flag: 'wx', mode: 0o600, flush: true });
+    fs.writeFileSync(temporary, replacement, { flag: 'wx', mode: 0o600, flush: true });
     if (process.getuid?.() === 0) fs.chownSync(temporary, stats.uid, stats.gid);
     fs.chmodSync(temporary, stats.mode);
     fs.renameSync(temporary, target);

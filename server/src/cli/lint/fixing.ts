@@ -1,6 +1,7 @@
 import { formatPatch, structuredPatch, FILE_HEADERS_ONLY } from 'diff';
 import { fixAll, type FixedFile } from '../../engine/fix-all';
 import { counted, type StyleName } from '../../engine/render/style';
+import { encodeLike } from '../../host/encoding';
 import { reasonOf } from '../../host/errors';
 import { replaceContent } from '../../host/write';
 import { shown } from '../places';
@@ -23,7 +24,7 @@ export function applyFixes(projects: readonly Project[], options: FixOptions): n
     for (const file of fixAll(project.linter, [...project.paths], options)) {
       if (save(project, file)) count += file.count;
     }
-    for (const { content } of project.piped.values()) process.stdout.write(content);
+    for (const { bytes } of project.piped.values()) process.stdout.write(bytes);
   }
   return count;
 }
@@ -31,7 +32,7 @@ export function applyFixes(projects: readonly Project[], options: FixOptions): n
 function save({ piped, linter }: Project, { path, before, after }: FixedFile): boolean {
   try {
     const source = piped.get(path);
-    if (source) piped.set(path, { ...source, content: after });
+    if (source) piped.set(path, { ...source, content: after, bytes: encodeLike(source.bytes, after) });
     else replaceContent(path, before, after);
   } catch (error) {
     tell(`cannot fix ${shown(path)}: ${reasonOf(error)}.`);
