@@ -105,6 +105,43 @@ describe('completion', () => {
     assert.ok(!labels('v1beta2').includes('networking'));
   });
 
+  const types: Record<string, [string, string[]]> = {
+    "a version's kinds": ['apiVersion: karpenter.sh/v1\nkind: ‸', ['NodePool']],
+    "a kind's versions": [
+      'apiVersion: "‸"\r\nmetadata:\r\n  name: a\r\nkind: NodePool\r\n',
+      ['karpenter.sh/v1beta1', 'karpenter.sh/v1'],
+    ],
+    'the versions that a new file begins': [
+      'apiVersion: kubeadm‸',
+      ['kubeadm.k8s.io/v1beta3', 'kubeadm.k8s.io/v1beta4'],
+    ],
+    'kinds in a written file': [
+      '#cloud-config\nwrite_files:\n  - content: |\n      apiVersion: kubeadm.k8s.io/v1beta4\n      ---\n      kind: ‸\n      apiVersion: kubelet.config.k8s.io/v1beta1\n',
+      ['KubeletConfiguration'],
+    ],
+    "the kinds of a list item's own version": [
+      'items:\n- apiVersion: karpenter.sh/v1alpha5\n  kind: ‸\n- apiVersion: karpenter.sh/v1\n',
+      ['Provisioner'],
+    ],
+    'the kinds of node class': [
+      'apiVersion: karpenter.sh/v1\nkind: NodePool\nspec:\n  template:\n    spec:\n      nodeClassRef:\n        kind: ‸\n',
+      ['EC2NodeClass', 'AKSNodeClass', 'NodeClass'],
+    ],
+    'no kind for the version of another document': [
+      'apiVersion: karpenter.sh/v1\n---\napiVersion: apps/v1\nkind: ‸',
+      [],
+    ],
+    'no version in a file that is not ours': ['apiVersion: ‸\n', []],
+  };
+  for (const [name, [text, labels]] of Object.entries(types)) {
+    it(`offers ${name}`, () => assert.deepEqual(at(text).labels(), labels));
+  }
+
+  it('replaces the whole of a version', () => {
+    const text = 'apiVersion: karpenter.sh/v‸1beta1 # old\nkind: NodePool\n';
+    assert.equal(at(text).accept('karpenter.sh/v1'), 'apiVersion: karpenter.sh/v1 # old');
+  });
+
   it('leaves out keys that are present or deprecated', () => {
     assert.deepEqual(at('#cloud-config\nchpasswd:\n  expire: false\n  ‸\n').labels(), ['users']);
   });

@@ -14,6 +14,7 @@ import type { Workspace } from '../../workspace/workspace';
 import type { Linter } from '../linter';
 import { describeKey } from './describe';
 import { placesIn } from './places';
+import { typeCompletions } from './type-completion';
 
 export interface Completion {
   readonly kind: 'key' | 'value';
@@ -43,6 +44,8 @@ const KEY_END = /^([\w./-]*)(["']?)( *:)?/;
 export function completions({ workspace }: Linter, path: string, offset: number): Completion[] {
   const content = workspace.view.read(path)?.content;
   if (content === undefined) return [];
+  const types = typeCompletions(content, offset, Boolean(workspace.file(path)?.kinds.length));
+  if (types.length > 0) return types;
   const cursor = { workspace, path, content, offset };
   return [...keyCompletions(cursor), ...valueCompletions(cursor)];
 }

@@ -109,6 +109,13 @@ export function apiVersionsOf(kind: string): string[] {
   return Object.keys(TABLES).filter((apiVersion) => own(TABLES[apiVersion], kind));
 }
 
+/** Every pair that has a table. */
+export function objectTypes(): { apiVersion: string; kind: string }[] {
+  return Object.entries(TABLES).flatMap(([apiVersion, kinds]) =>
+    Object.keys(kinds).map((kind) => ({ apiVersion, kind })),
+  );
+}
+
 /** The shape under a key; undefined if the key is unknown. Check `absent` for one that this version lacks. */
 export function childShape(shape: Shape, key: string): Shape | undefined {
   return own(shape.keys, key) ?? shape.others;

@@ -50,7 +50,10 @@ export function provisionerV1alpha5(): Shape {
       ...schedulingKeys(),
       labels: textMap('Labels for each node.'),
       annotations: textMap('Annotations for each node.'),
-      providerRef: nodeClassReference('The AWSNodeTemplate that decides the image, network and disks.'),
+      providerRef: nodeClassReference(
+        ['AWSNodeTemplate'],
+        'The AWSNodeTemplate that decides the image, network and disks.',
+      ),
       provider: mapOf(anything(), "The cloud's settings, written here in place of a `providerRef`."),
       kubeletConfiguration,
       consolidation: object(
@@ -72,7 +75,10 @@ export function nodePoolV1beta1(): Shape {
   const node = object(
     {
       ...schedulingKeys(),
-      nodeClassRef: nodeClassReference('The node class that decides the image, network and disks.'),
+      nodeClassRef: nodeClassReference(
+        ['EC2NodeClass', 'AKSNodeClass', 'NodeClass'],
+        'The node class that decides the image, network and disks.',
+      ),
       kubelet: object(commonKubeletKeys(), 'Kubelet settings for each node.'),
       resources: object(
         { requests: mapOf(quantity()) },
@@ -163,11 +169,11 @@ function disruption(): Shape {
   );
 }
 
-function nodeClassReference(doc: string): Shape {
+function nodeClassReference(kinds: readonly string[], doc: string): Shape {
   return object(
     {
       name: text('Its name. Nothing is launched unless it exists.'),
-      kind: text('Its kind.'),
+      kind: textLike(kinds, 'Its kind.'),
       apiVersion: text(),
     },
     doc,
