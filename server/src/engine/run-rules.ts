@@ -1,7 +1,7 @@
 import type { BootPlan } from '../model/boot/plan';
 import type { BootFile } from '../model/file';
 import { RULES } from '../rules/index';
-import type { Context, Finding } from '../rules/rule';
+import type { Context, Finding, Subjects } from '../rules/rule';
 import { cached, groupBy, partitionPoint } from '../text/collections';
 import type { Catalog } from '../workspace/catalog';
 import { byPosition, problemOf, type Problem } from './problem';
@@ -23,9 +23,7 @@ export interface RuleResults {
 type Check = (subject: unknown, context: Context) => Iterable<Finding>;
 
 const checksBySubject = groupBy(
-  RULES.flatMap((rule) =>
-    Object.entries(rule.check).map(([kind, check]) => ({ rule, kind, check: check as Check })),
-  ),
+  RULES.flatMap((rule) => Object.keys(rule.check).map((kind) => ({ rule, kind: kind as keyof Subjects }))),
   ({ kind }) => kind,
 );
 const yieldsTo = new Map(RULES.map((rule) => [rule.id, rule.yieldsTo]));
@@ -45,7 +43,8 @@ export function runRules(
       declared,
       cluster: catalog.clusterOf(viewer ?? file.path),
     }));
-    for (const { rule, check } of checksBySubject.get(kind) ?? []) {
+    for (const { rule } of checksBySubject.get(kind) ?? []) {
+      const check = rule.check[kind] as Check;
       try {
         for (const finding of check(subject, context)) {
           const span = finding.at.span();
