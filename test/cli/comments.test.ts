@@ -82,6 +82,8 @@ describe('ignore comments', () => {
   for (const [comment, message] of [
     ['ignore=shell/missing-yes', `the nearest is "${RULE}"`],
     ['ignor=shell/*', 'the nearest is "ignore"'],
+    ['disable=shell/*', 'the nearest is "ignore"'],
+    ['skip-file=shell/*', 'the nearest is "ignore-file"'],
     ['ignore shell/*', 'ignore needs a value'],
     ['image=stock because', '"because" is not a setting'],
     ['kubernetes=new', 'not a Kubernetes version'],

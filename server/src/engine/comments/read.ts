@@ -87,7 +87,7 @@ function readSettings(settings: Text, comment: Text): Pick<Comment, 'ignores' | 
 function mistakeIn(key: Text, value: Text | undefined): Finding | undefined {
   const isKnown = COMMENT_KEYS.includes(key.value);
   if (!isKnown && !value) return { at: key, message: `"${key.value}" is not a setting.`, help: FORMS };
-  if (!isKnown) return unknown(key, 'setting', closest(key.value, COMMENT_KEYS), FORMS);
+  if (!isKnown) return unknown(key, 'setting', nearestKey(key.value), FORMS);
   if (!value?.length) {
     return {
       at: key,
@@ -101,6 +101,12 @@ function mistakeIn(key: Text, value: Text | undefined): Finding | undefined {
     message: `"${value.value}" is not a Kubernetes version.`,
     help: 'Write one such as 1.33.',
   };
+}
+
+/** Other linters' words for ignoring are nearest in meaning, though not in spelling. */
+function nearestKey(key: string): string {
+  if (!/^(?:disable|skip|suppress|noqa|nolint|exclude|allow)/.test(key)) return closest(key, COMMENT_KEYS);
+  return key.endsWith('file') ? 'ignore-file' : 'ignore';
 }
 
 function patternsIn(list: Text): Text[] {
