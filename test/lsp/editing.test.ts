@@ -26,6 +26,18 @@ describe('language server: editing', () => {
     assert.deepEqual(await editor.actionsAt('cp.yaml', '/var/lib/etcd'), []);
   });
 
+  it('offers fixes to a client that sends no diagnostics and an empty filter', async () => {
+    const editor = await startSession();
+    editor.open('node.yaml', PROMPTING);
+    const [first] = await editor.request('textDocument/codeAction', {
+      textDocument: { uri: editor.uri('node.yaml') },
+      range: { start: { line: 0, character: 0 }, end: { line: 9, character: 0 } },
+      context: { only: [] },
+    });
+    editor.apply(first);
+    assert.equal(editor.text('node.yaml'), CLEAN);
+  });
+
   it('makes a fix for the newest text, and names its version', async () => {
     const editor = await startSession();
     editor.open('node.yaml', PROMPTING);

@@ -1,6 +1,7 @@
 import {
   CodeActionKind,
   type CodeAction,
+  type CodeActionContext,
   type CodeActionParams,
   type Range,
   type WorkspaceEdit,
@@ -22,7 +23,7 @@ type Action = Omit<CodeAction, 'edit'> & { readonly edits: readonly SourceEdit[]
 
 /** With `versioned`, an edit names the version that it was made for, so that the editor refuses a stale one. */
 export function codeActions(file: FileView, params: CodeActionParams, versioned: boolean): CodeAction[] {
-  const { only } = params.context;
+  const only = params.context.only?.length ? params.context.only : undefined;
   const isAskedFor = (kind: string): boolean =>
     only?.some((wanted) => `${kind}.`.startsWith(`${wanted}.`)) ?? false;
   const fixable = !only || isAskedFor(CodeActionKind.QuickFix) ? problemsAt(file, params) : [];
@@ -39,7 +40,9 @@ export function codeActions(file: FileView, params: CodeActionParams, versioned:
 function problemsAt(file: FileView, { range, context }: CodeActionParams): Problem[] {
   const start = file.offsetAt(range.start);
   const end = file.offsetAt(range.end);
-  const ours = context.diagnostics.filter(({ source }) => source === SOURCE);
+  // The protocol demands the list, but hand-written clients leave it out.
+  const { diagnostics = [] }: Partial<CodeActionContext> = context;
+  const ours = diagnostics.filter(({ source }) => source === SOURCE);
   const named = new Set(ours.map((diagnostic) => file.offsetAt(diagnostic.range.start)));
   return file.problems
     .filter(({ span }) => (span.start <= end && start <= span.end) || named.has(span.start))
