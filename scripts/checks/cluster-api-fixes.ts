@@ -1,38 +1,20 @@
 // Every Cluster API object that a fix changes must be valid under its CRD, with kustomize's and its ClusterClass's
 // patches applied. Only a required key that the input never had is excused, since fixtures leave those out.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { linterOf, ROOT, type Files } from '../../test/support/memory';
-import { crdValidator } from '../lib/crd';
-import { dataOf } from '../lib/data';
+import { errorsByObject, upstreamValidatorOrSkip } from '../lib/object-errors';
 import { fixedWorkspaces, withoutErrors } from '../lib/workspaces';
 
-const SCHEMAS = join(__dirname, '../../../shared/upstream/schemas');
+const validate = upstreamValidatorOrSkip(/\.cluster\.x-k8s\.io_/);
 
-if (!existsSync(SCHEMAS)) {
-  console.log('Skipped: the upstream schemas (../shared/upstream) are not here.');
-  process.exit();
-}
-
-const crds = readdirSync(SCHEMAS).filter((name) => name.includes('.cluster.x-k8s.io_'));
-const validate = crdValidator(crds.map((name) => join(SCHEMAS, name)));
-
-/** The errors of each whole object that a CRD describes, by its content. */
 function errorsIn(files: Files) {
   const linter = linterOf(files);
   const configs = Object.keys(files).flatMap((name) =>
     linter.workspace.catalog.configsIn(posix.join(ROOT, name)),
   );
-  const errors = new Map<string, string[]>();
-  for (const { resource, partial } of configs) {
-    if (!resource || partial) continue;
-    const unknown = new Set<string>();
-    const object = dataOf(resource.root, '', unknown);
-    const known = validate(object)?.filter((error) => !unknown.has(error.split(' ')[0]));
-    if (known) errors.set(JSON.stringify(object), known);
-  }
-  return errors;
+  const roots = configs.flatMap(({ resource, partial }) => (resource && !partial ? [resource.root] : []));
+  return errorsByObject(roots, validate);
 }
 
 const probe = (spec: string) => {

@@ -1,37 +1,21 @@
 // Every pool and node class that a Karpenter rule's fix changes must be valid under its CRD. A required key that the
 // input never had is excused, since fixtures leave those out. Nothing is excused in a migrated object.
 import assert from 'node:assert/strict';
-import { existsSync, readdirSync } from 'node:fs';
 import { join, posix } from 'node:path';
 import { linterOf, ROOT, type Files } from '../../test/support/memory';
-import { crdValidator } from '../lib/crd';
-import { dataOf } from '../lib/data';
+import { errorsByObject, upstreamValidatorOrSkip } from '../lib/object-errors';
 import { fixedWorkspaces, withoutErrors } from '../lib/workspaces';
 
-const SCHEMAS = join(__dirname, '../../../shared/upstream/schemas');
 const KINDS = ['Provisioner', 'NodePool', 'AWSNodeTemplate', 'EC2NodeClass'];
 
-if (!existsSync(SCHEMAS)) {
-  console.log('Skipped: the upstream schemas (../shared/upstream) are not here.');
-  process.exit();
-}
+const validate = upstreamValidatorOrSkip(/^karpenter\./);
 
-const crds = readdirSync(SCHEMAS).filter((name) => name.startsWith('karpenter.'));
-const validate = crdValidator(crds.map((name) => join(SCHEMAS, name)));
-
-/** The errors of each whole object that a CRD describes, by its content. */
 function errorsIn(files: Files) {
   const { catalog } = linterOf(files).workspace;
   const clusters = new Set(Object.keys(files).map((name) => catalog.clusterOf(posix.join(ROOT, name))));
   const resources = [...clusters].flatMap((cluster) => KINDS.flatMap((kind) => cluster.all(kind)));
-  const errors = new Map<string, string[]>();
-  for (const { root } of resources.filter(({ partial }) => !partial)) {
-    const unknown = new Set<string>();
-    const object = dataOf(root, '', unknown);
-    const known = validate(object)?.filter((error) => !unknown.has(error.split(' ')[0]));
-    if (known) errors.set(JSON.stringify(object), known);
-  }
-  return errors;
+  const roots = resources.filter(({ partial }) => !partial).map(({ root }) => root);
+  return errorsByObject(roots, validate);
 }
 
 const probe = (field: string) => {

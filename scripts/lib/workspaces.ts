@@ -42,7 +42,7 @@ export function* fixedWorkspaces(): Iterable<FixedWorkspace> {
   }
 }
 
-/** The files once their other errors, and wrong keys of any severity, are fixed too. Nothing if one has no fix, so that they stay invalid. */
+/** The files once their other errors, and wrong keys of any severity, are fixed too. Nothing if one has no fix. */
 export function withoutErrors(files: Files): Files | undefined {
   const error = lintFiles(files).find(
     ({ severity, rule }) => severity === 'error' || /^schema\/(?:unknown|wrong)/.test(rule),
