@@ -23,8 +23,9 @@ export function gapsIn(linter: Linter, { path, ignored }: FileReport): Gap[] {
 
 function gapsOfPlan(plan: BootPlan): Gap[] {
   const gaps: Gap[] = [];
-  const add = (at: Text, message: string): void =>
-    void gaps.push({ span: at.span(), message: reveal(message) });
+  const add = (at: Text, message: string): void => {
+    gaps.push({ span: at.span(), message: reveal(message) });
+  };
   if (plan.partial)
     add(plan.anchor, 'only part of this boot is in sight, so only single commands and values are checked.');
   for (const { effects } of plan.steps) {

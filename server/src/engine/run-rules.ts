@@ -22,6 +22,10 @@ export interface RuleResults {
 
 type Check = (subject: unknown, context: Context) => Iterable<Finding>;
 
+const RANK = { error: 2, warning: 1, info: 0 };
+/** How many earlier problems may still reach over a later one. */
+const OVERLAP_WINDOW = 20;
+
 const checksBySubject = groupBy(
   RULES.flatMap((rule) => Object.keys(rule.check).map((kind) => ({ rule, kind: kind as keyof Subjects }))),
   ({ kind }) => kind,
@@ -59,8 +63,6 @@ export function runRules(
   return { problems: withoutRepeats(withoutYielded(sorted)), failures: [...failures.values()] };
 }
 
-const RANK = { error: 2, warning: 1, info: 0 };
-
 /** Several renderings, overlays or machine groups can reach one mistake. */
 function keepWorst(problems: Map<string, Problem>, problem: Problem, markedLength: number): void {
   const { rule, span, message, severity } = problem;
@@ -70,9 +72,6 @@ function keepWorst(problems: Map<string, Problem>, problem: Problem, markedLengt
   const earlier = problems.get(key);
   if (!earlier || RANK[severity] > RANK[earlier.severity]) problems.set(key, problem);
 }
-
-/** How many earlier problems may still reach over a later one. */
-const OVERLAP_WINDOW = 20;
 
 function withoutYielded(sorted: readonly Problem[]): Problem[] {
   return sorted.filter((problem, index) => {

@@ -7,12 +7,14 @@ export type Change = readonly Edit[] | undefined;
 
 export interface Fix {
   readonly title: string;
-  /** There is one sensible result and no data is at risk. Only safe fixes run unattended. */
+  /** There is one sensible result and no data is at risk. Only safe fixes run on save and with `--fix`. */
   readonly safe: boolean;
   /** Only a person may choose it, not even `--unsafe-fixes`: it migrates, or only declares or suppresses. */
   readonly manual?: boolean;
   readonly changes: readonly Change[];
 }
+
+const IGNORE_COMMENT = /^\s*#\s*bringup:.*\bignore=/;
 
 /** All of the changes, or none if one is absent. */
 export function combine(changes: readonly Change[]): Change {
@@ -59,10 +61,7 @@ export function insertAfter(text: Text, insert: string, offset: number = text.le
 export function insertAboveIgnores(text: Text, lines: string, offset: number): Change {
   const own = lineStart(text.value, offset);
   let top = own;
-  while (
-    top > 0 &&
-    /^\s*#\s*bringup:.*\bignore=/.test(text.value.slice(lineStart(text.value, top - 1), top))
-  ) {
+  while (top > 0 && IGNORE_COMMENT.test(text.value.slice(lineStart(text.value, top - 1), top))) {
     top = lineStart(text.value, top - 1);
   }
   const startsLine = text.value.slice(own, offset).trim() === '';

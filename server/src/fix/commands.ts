@@ -166,7 +166,7 @@ function* waysAfter(
 
 function pipelineEnd(command: SimpleCommand, direction: 'pipedFrom' | 'pipedTo'): SimpleCommand {
   let end = command;
-  for (let next; (next = end[direction]);) end = next;
+  for (let next = end[direction]; next; next = end[direction]) end = next;
   return end;
 }
 

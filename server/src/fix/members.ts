@@ -43,7 +43,7 @@ const membersOf = memoizeBriefly((collection: Collection): readonly Member[] => 
 });
 
 /** The template branch that the collection itself is in: that of its least conditional member. */
-const branchOf = memoizeBriefly((collection: Collection): string =>
+const ownBranchOf = memoizeBriefly((collection: Collection): string =>
   membersOf(collection)
     .map(({ start }) => collection.source.branch(start))
     .reduce((a, b) => (b.length < a.length ? b : a)),
@@ -98,7 +98,7 @@ export function insertInBlock(
   const column = columnAt(source.value, first.start);
   const text = indent(lines, column).join('\n');
   const beside = members[sibling ?? -1];
-  const branch = beside ? source.branch(beside.start) : branchOf(collection);
+  const branch = beside ? source.branch(beside.start) : ownBranchOf(collection);
 
   const key = sibling === undefined && collection.kind === 'sequence' ? keyOf(collection) : undefined;
   if (key && source.branch(key.start) !== branch)

@@ -1,7 +1,7 @@
 /** Edits to YAML. Each splices text and leaves the rest of the document as it is. */
 import type { Collection, Entry, Mapping, Node, Sequence } from '../syntax/yaml/nodes';
 import { escapeDoubleQuoted, escapeSingleQuoted, stringScalar } from '../syntax/yaml/quoting';
-import { entryOf, isNull } from '../syntax/yaml/read';
+import { entryOf, get, isNull } from '../syntax/yaml/read';
 import { partitionPoint } from '../text/collections';
 import { columnAt, lineEnd } from '../text/lines';
 import { combine, insertAfter, onlyInBranch, replaceText, type Change } from './change';
@@ -77,12 +77,10 @@ export function addEntries(
   const index = sibling < 0 ? mapping.written.length : sibling + 1;
   const pairs = Object.entries(entries);
   if (pairs.some(([key]) => isInOtherRendering(mapping, key))) return undefined;
-  if (mapping.flow)
-    return insertInFlow(
-      mapping,
-      index,
-      joinFlow(pairs.map(([key, value]) => flowEntry(key, value, isJson(mapping.source)))),
-    );
+  if (mapping.flow) {
+    const members = pairs.map(([key, value]) => flowEntry(key, value, isJson(mapping.source)));
+    return insertInFlow(mapping, index, joinFlow(members));
+  }
   const lines = pairs.flatMap(([key, value]) => entryLines(key, value, mapping.source));
   return insertInBlock(mapping, index, lines, sibling < 0 ? undefined : sibling);
 }
@@ -124,7 +122,7 @@ export function addToList(
   values: readonly Value[],
   where: 'start' | 'end' = 'end',
 ): Change {
-  const list = path.reduce<Node | undefined>((node, key) => entryOf(node, key)?.value, mapping);
+  const list = get(mapping, ...path);
   if (!list || isNull(list) || (list.kind === 'sequence' && list.flow && list.items.length === 0)) {
     return setPath(mapping, path, values);
   }
@@ -145,14 +143,12 @@ function optionalSectionOf(list: Sequence): string | undefined {
 }
 
 function addItems(list: Sequence, index: number, values: readonly Value[], sibling?: number): Change {
-  if (list.flow)
-    return insertInFlow(list, index, joinFlow(values.map((value) => flowText(value, isJson(list.source)))));
-  return insertInBlock(
-    list,
-    index,
-    values.flatMap((value) => itemLines(value, list.source)),
-    sibling,
-  );
+  if (list.flow) {
+    const members = values.map((value) => flowText(value, isJson(list.source)));
+    return insertInFlow(list, index, joinFlow(members));
+  }
+  const lines = values.flatMap((value) => itemLines(value, list.source));
+  return insertInBlock(list, index, lines, sibling);
 }
 
 function joinFlow(members: readonly (string | undefined)[]): string | undefined {
@@ -163,21 +159,16 @@ function joinFlow(members: readonly (string | undefined)[]): string | undefined 
 export function removeEntries(entries: readonly Entry[]): Change {
   const mapping = entries[0]?.key.parent;
   if (mapping?.kind !== 'mapping') return undefined;
-  return remove(
-    mapping,
-    entries.map(({ key }) => mapping.written.findIndex((entry) => entry.key === key)),
-  );
+  const indices = entries.map(({ key }) => mapping.written.findIndex((entry) => entry.key === key));
+  return remove(mapping, indices);
 }
 
 /** Removes items of one sequence. A sequence that this empties goes too, or becomes `[]`. */
 export function removeItems(items: readonly Node[]): Change {
   const list = items[0]?.parent;
-  return list?.kind === 'sequence'
-    ? remove(
-        list,
-        items.map((item) => indexOf(list.written, item)),
-      )
-    : undefined;
+  if (list?.kind !== 'sequence') return undefined;
+  const indices = items.map((item) => indexOf(list.written, item));
+  return remove(list, indices);
 }
 
 function remove(collection: Collection, indices: readonly number[]): Change {

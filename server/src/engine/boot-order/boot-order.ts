@@ -53,7 +53,7 @@ interface Draft {
 
 export function bootOrderOf(linter: Linter, path: string): BootOrder {
   const drafts = distinct(linter.plans(path).map((plan) => ({ plan, rows: rowsOf(plan) })));
-  const boots = [...groupBy(drafts, ({ plan }) => titleOf(plan))].flatMap(([title, variants]) =>
+  const boots = [...groupBy(drafts, ({ plan }) => titleOfPlan(plan))].flatMap(([title, variants]) =>
     variants.map((draft, index) =>
       bootOf(linter, draft, variants.length > 1 ? `${title} (${index + 1} of ${variants.length})` : title),
     ),
@@ -76,7 +76,7 @@ function distinct(drafts: readonly Draft[]): Draft[] {
   return [...alike.values()].flatMap(([first]) => first ?? []);
 }
 
-function titleOf({ config, userData }: BootPlan): string {
+function titleOfPlan({ config, userData }: BootPlan): string {
   const nameOf = ({ kind, name }: Resource): string => (name === undefined ? kind : `${kind} ${name}`);
   if (config) {
     const { resource, owner } = config;

@@ -156,7 +156,8 @@ function describe(effect: Effect): string | undefined {
       return `${effect.append ? 'append to' : 'write'} ${known(effect.path)}`;
     case 'format': {
       const filesystem = effect.filesystem === undefined ? '' : ` as ${effect.filesystem}`;
-      return `format ${known(effect.device)}${filesystem}${effect.label === undefined ? '' : `, label ${effect.label}`}`;
+      const label = effect.label === undefined ? '' : `, label ${effect.label}`;
+      return `format ${known(effect.device)}${filesystem}${label}`;
     }
     case 'mount':
       return effect.unknown ? 'mount …' : `mount ${effect.device} on ${effect.path}`;
