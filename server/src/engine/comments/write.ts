@@ -14,6 +14,7 @@ import { lineAt, nodeAfter } from './reach';
 
 /** The lines by which cloud-init or the kernel tells a format, also misspelt. Nothing may come above them. */
 const HEADER = /^[ \t]*(?:#\s*!|#+\s*cloud[-_ ]?(?:config|init|boothook)\s*$|#+\s*template\s*:)/i;
+const ARCHIVE_HEADER = /^#cloud-config-archive/im;
 /** A template tag that trims the line break before it would join the comment's line. */
 const TRIMS_LINE_BREAK = /^\s*(?:\{[{%]-|[$%]\{~)/;
 const MOVED_BY_A_NEW_LINE = ['yaml/syntax', 'cloud-init/missing-header'];
@@ -72,6 +73,9 @@ class CommentWriter {
 
   atTop(comment: string): Change {
     if (this.parts.length === 0) return this.insert(0, '', comment);
+    // An archive's parts are scalars, which a comment would change.
+    const archive = ARCHIVE_HEADER.exec(this.text.value);
+    if (archive) return this.insert(lineEnd(this.text.value, archive.index) + 1, '', comment);
     const part = this.parts.find(isPlainText);
     if (!part) return undefined;
     return this.insert(this.bodyStart(part), '', comment);
