@@ -45,6 +45,7 @@ describe('completion', () => {
     ['a key that has its colon', '#cloud-config\nho‸st: a\n', 'hostname', 'hostname: a'],
     ['a quoted key', '#cloud-config\n"ho‸": a\n', 'hostname', '"hostname": a'],
     ['the first key of an item', '#cloud-config\nwrite_files:\n  - ‸\n', 'path', '  - path: '],
+    ['an item that lacks its dash', '#cloud-config\nwrite_files:\n  pa‸\n', 'path', '  - path: '],
     ['CRLF', '#cloud-config\r\nwrite_files:\r\n  - path: /a\r\n    de‸\r\n', 'defer', '    defer: '],
     [
       'a flow mapping',

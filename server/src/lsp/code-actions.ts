@@ -41,8 +41,8 @@ function problemsAt(file: FileView, { range, context }: CodeActionParams): Probl
   const start = file.offsetAt(range.start);
   const end = file.offsetAt(range.end);
   // The protocol demands the list, but hand-written clients leave it out.
-  const { diagnostics = [] }: Partial<CodeActionContext> = context;
-  const ours = diagnostics.filter(({ source }) => source === SOURCE);
+  const { diagnostics } = context as Partial<CodeActionContext>;
+  const ours = (diagnostics ?? []).filter(({ source }) => source === SOURCE);
   const named = new Set(ours.map((diagnostic) => file.offsetAt(diagnostic.range.start)));
   return file.problems
     .filter(({ span }) => (span.start <= end && start <= span.end) || named.has(span.start))

@@ -2,7 +2,7 @@
  * Completes keys and values. A half-typed line is seldom YAML, so a marker is written at the cursor to make it
  * whole, and the file is read again as usual. Where the marker turns up tells what belongs there, at any nesting.
  */
-import type { Shape } from '../../facts/keys/shape';
+import type { Keys, Shape } from '../../facts/keys/shape';
 import { typeNames } from '../../facts/keys/wording';
 import type { Place } from '../../model/keys/places';
 import type { Node } from '../../syntax/yaml/nodes';
@@ -59,19 +59,27 @@ function keyCompletions(cursor: Cursor): Completion[] {
   const [start, end] = [offset - typed.length, offset + rest.length];
   const marked =
     content.slice(0, start) + MARKER + quote + (colon ? '' : ': ') + content.slice(end + quote.length);
-  const holder = placesWith(cursor, marked).find(({ entry }) => entry?.name === MARKER)?.parent;
+  const holder = placesWith(cursor, marked).find(({ node }) => get(node, MARKER));
   if (!holder) return [];
-  return Object.entries(holder.shape?.keys ?? {})
+  const itemKeys = colon || quote ? undefined : keysOfFirstItem(holder);
+  const dash = itemKeys ? '- ' : '';
+  return Object.entries(itemKeys ?? holder.shape?.keys ?? {})
     .filter(([name, shape]) => shape.absent === undefined && !shape.deprecated && !get(holder.node, name))
     .map(([name, shape]) => ({
       kind: 'key',
       label: name,
-      insert: colon || quote ? name : name + separator(shape, holder),
+      insert: colon || quote ? name : dash + name + separator(shape, holder),
       start,
       end,
       detail: typeNames(shape),
       markdown: describeKey(shape, holder),
     }));
+}
+
+/** Under a list that has no item yet, a key begins the first one. */
+function keysOfFirstItem({ node, shape }: Place): Keys | undefined {
+  const holdsOnlyMarker = node.kind === 'mapping' && !node.flow && node.entries.length === 1;
+  return holdsOnlyMarker && !shape?.types.includes('mapping') ? shape?.items?.keys : undefined;
 }
 
 /** A block collection starts on the next line, so it gets no trailing space. */
