@@ -9,7 +9,7 @@ const LEGACY_NAME = /(?<![\w-])ens1[012]\b/g;
 const LEGACY_TYPE = /^c?cx[1-5]1(?:-ceph)?$/;
 const HETZNER_SIGN = /^hcloud$|\/hetzner\/v1\/|\bhc-(?:utils|net-)|\bhcloud:\/\//;
 /** The current name is handled too, or the name is looked up on the node. */
-const ADAPTS = /\benp[789]s0\b|\/sys\/class\/net|\bip -(?:o|j|br)\w* (?:-\w+ )*(?:link|addr|route)/;
+const ADAPTS = /\benp[789]s0\b|(?:\/sys\/class\/net|\bip -(?:o|j|br)\w* (?:-\w+ )*(?:link|addr|route))(?![\w /]*\bens1)/;
 
 export const hetznerLegacyInterface: Rule = {
   id: 'cloud-init/hetzner-legacy-interface',
@@ -67,6 +67,7 @@ runcmd:
 function textsOf(plan: BootPlan): Text[] {
   const words = plan.commands.flatMap(({ command: { syntax } }) => [
     ...syntax.words,
+    ...syntax.redirects.flatMap(({ operator, target }) => (operator.startsWith('>') && target ? target : [])),
     ...syntax.assignments.flatMap(({ value }) => value ?? []),
   ]);
   const lines = plan.effects('write').flatMap(({ effect }) => effect.content?.split('\n') ?? []);

@@ -28,7 +28,7 @@ export const missingHeader: Rule = {
     *cloudConfig(subject, { file }) {
       const { part, userData } = subject;
       const first = part.text.find(/^(?!## template: jinja).*\S/im);
-      if (!first || hasHole(first.value) || NOT_USER_DATA.test(file.path) || !needsHeader(subject)) return;
+      if (!first || hasHole(first.value.trimStart().charAt(0)) || NOT_USER_DATA.test(file.path) || !needsHeader(subject)) return;
       if (jinjaMarkerIn(part) && unrenderedExpressions(part, userData, file).length > 0) return;
       if (part.declaredBy === 'nothing') yield withoutHeader(first, part.text);
       else if (file.source.encoding && userData.host.kind === 'file' && !part.mime)
@@ -48,14 +48,14 @@ function needsHeader({ part, userData: { host } }: CloudConfig): boolean {
 function passesUnchanged(place: HclPlace): boolean {
   const block = place.blocks.at(-1)?.value ?? '';
   const isInterpolated = 'interpolated' in place && place.interpolated === true;
-  return isUserDataPlace(place) && !isInterpolated && !/"#cloud-config|content_type|yamldecode/.test(block);
+  return isUserDataPlace(place) && !isInterpolated && !/"#cloud-config|content_type\s*=\s*(?!\s|"text\/plain")|yamldecode/.test(block);
 }
 
 function withoutHeader(first: Text, text: Text): Finding {
   const outcome = first.value.startsWith('#!')
     ? 'takes it for a script'
     : 'ignores all of it, SSH keys included';
-  const isSafe = !/^##\s*template:/im.test(text.value);
+  const isSafe = !/^##\s*template:/i.test(first.value);
   return {
     at: first,
     message: `This user-data does not start with ${HEADER}, so cloud-init ${outcome}.`,

@@ -3,6 +3,8 @@ import type { BootPlan } from '../../model/boot/plan';
 import { planOfUserData } from '../../model/boot/user-data-plan';
 import type { BootFile, TemplateUse } from '../../model/file';
 import { isTerraformCode } from '../../model/reading/recognition';
+import { parseShell } from '../../syntax/shell/parse';
+import type { SimpleCommand } from '../../syntax/shell/types';
 import { scanTemplate } from '../../syntax/template/template';
 import { reveal } from '../../text/holes';
 import { lazy } from '../../text/lazy';
@@ -55,19 +57,39 @@ function undefinedNamesIn(file: BootFile): (name: string) => boolean {
   const loops = [...file.text.value.matchAll(/[[{]~?\s*for\s+([\w-]+)(?:\s*,\s*([\w-]+))?\s+in\b/g)];
   const loopNames = new Set(loops.flatMap(([, key, value]) => [key, value]));
   const maps = file.surroundings.callers.flatMap(({ variables }) => (variables ? [variables] : []));
-  const assignments = lazy(() =>
-    file.userData.flatMap((userData) => planOfUserData(userData).effects('variable')),
-  );
-  const belongsToShell = (name: string): boolean => {
-    const own = assignments().filter(({ effect }) => effect.name === name);
-    return own.length > 0 && !own.some(({ effect }) => reveal(effect.at.value).includes(`\${${name}}`));
-  };
+  const ofShell = lazy(() => shellVariables(file.userData.flatMap((data) => commandsOf(planOfUserData(data)))));
   return (name) => {
     if (loopNames.has(name)) return false;
     // Terraform's own code has no bare names: they are all `var.x`, `local.x` and the like.
     if (isTerraformCode(file.path)) return true;
-    return maps.length > 0 ? maps.some((variables) => !variables.includes(name)) : belongsToShell(name);
+    return maps.length > 0 ? maps.some((variables) => !variables.includes(name)) : ofShell().has(name);
   };
+}
+
+/** Terraform also renders the scripts that are written and that no boot command runs. */
+function commandsOf(plan: BootPlan): SimpleCommand[] {
+  const written = plan
+    .effects('write')
+    .flatMap(({ effect: { entry, content } }) => (entry && content && /^#!.*sh\b/.test(content.value) ? parseShell(content) : []));
+  return [...plan.scripts.map(({ syntax }) => syntax), ...written].flatMap(({ commands, functions }) => [
+    ...commands,
+    ...[...functions.values()].flat(),
+  ]);
+}
+
+/** Those that the shell sets, and never from the template's variable of the same name. */
+function shellVariables(commands: readonly SimpleCommand[]): Set<string> {
+  const names = new Set(commands.flatMap(variablesSetBy));
+  for (const { name, at } of commands.flatMap(({ assignments }) => assignments)) {
+    if (reveal(at.value).includes(`\${${name}}`)) names.delete(name);
+  }
+  return names;
+}
+
+function variablesSetBy({ words: [program, ...args], keyword, assignments }: SimpleCommand): string[] {
+  if (program?.value === 'read') return args.map(({ value }) => value);
+  const lasts = !program || keyword === 'for' || /^(?:export|local|readonly|declare)$/.test(program.value);
+  return lasts ? assignments.map(({ name }) => name) : [];
 }
 
 function* unescaped(source: Text, isUndefined: (name: string) => boolean): Iterable<Finding> {
@@ -91,11 +113,12 @@ function* unescaped(source: Text, isUndefined: (name: string) => boolean): Itera
 }
 
 function* doubled(plan: BootPlan, { source: { content } }: BootFile): Iterable<Finding> {
-  for (const { command } of content.includes('$$') ? plan.commands : []) {
-    const { words, assignments } = command.syntax;
-    const expansions = [...words, ...assignments.flatMap(({ value }) => value ?? [])].flatMap(
-      (word) => word.expansions,
-    );
+  for (const { words, assignments, redirects } of content.includes('$$') ? commandsOf(plan) : []) {
+    const expansions = [
+      ...words,
+      ...assignments.flatMap(({ value }) => value ?? []),
+      ...redirects.flatMap(({ target }) => target ?? []),
+    ].flatMap((word) => word.expansions);
     for (const { at } of expansions.filter(({ name }) => name === '$')) {
       const { start, end } = at.span();
       const following = /^(?:[A-Za-z]\w*|\()/.exec(content.slice(end, end + 80))?.[0];
