@@ -49,9 +49,15 @@ const OTHER_SYSTEM_KEYS = [
   'p2p',
 ];
 
+export function isForOtherSystem(root: Node): boolean {
+  return (
+    OTHER_SYSTEM.test(posix.basename(root.source.file)) ||
+    OTHER_SYSTEM_KEYS.some((key) => get(root, key)?.kind === 'mapping')
+  );
+}
+
 export function treesOfCloudConfig({ root, declaredBy }: UserDataPart, { host }: UserData): KeyedTree[] {
-  if (!root || OTHER_SYSTEM.test(posix.basename(root.source.file))) return [];
-  if (OTHER_SYSTEM_KEYS.some((key) => get(root, key)?.kind === 'mapping')) return [];
+  if (!root || isForOtherSystem(root)) return [];
   const basis = declaredBy !== 'nothing' || host.named ? 'declared' : 'guessed';
   return [{ root, shape: cloudConfigShape(), reader: 'cloud-init', kind: 'cloud-config', basis }];
 }

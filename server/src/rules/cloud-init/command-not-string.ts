@@ -39,7 +39,7 @@ export const commandNotString: Rule = {
           const command = unparsable ?? writtenCommand(item);
           const whenParsed = config ? 'the API server rejects this object' : `nothing in ${key} runs`;
           yield {
-            at: command.slice(0, lineEnd(command.value, 0)).trim(),
+            at: unparsable ?? command.slice(0, lineEnd(command.value, 0)).trim(),
             message: unparsable
               ? 'YAML takes ": " in this command for the end of a key, so the whole document cannot be loaded.'
               : `YAML reads this command as a ${type}, so ${whenParsed}.`,

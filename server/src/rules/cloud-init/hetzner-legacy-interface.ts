@@ -9,7 +9,8 @@ const LEGACY_NAME = /(?<![\w-])ens1[012]\b/g;
 const LEGACY_TYPE = /^c?cx[1-5]1(?:-ceph)?$/;
 const HETZNER_SIGN = /^hcloud$|\/hetzner\/v1\/|\bhc-(?:utils|net-)|\bhcloud:\/\//;
 /** The current name is handled too, or the name is looked up on the node. */
-const ADAPTS = /\benp[789]s0\b|(?:\/sys\/class\/net|\bip -(?:o|j|br)\w* (?:-\w+ )*(?:link|addr|route))(?![\w /]*\bens1)/;
+const ADAPTS =
+  /\benp[789]s0\b|(?:\/sys\/class\/net|\bip -(?:o|j|br)\w* (?:-\w+ )*(?:link|addr|route))(?![\w /]*\bens1)/;
 
 export const hetznerLegacyInterface: Rule = {
   id: 'cloud-init/hetzner-legacy-interface',

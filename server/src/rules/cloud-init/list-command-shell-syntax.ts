@@ -147,7 +147,8 @@ function rewriting(item: Node, elements: readonly Element[]): Fix[] {
 function asShell({ value, role }: Element): string {
   if (role === 'operator' || role === 'line') return value;
   if (role === 'assignment') return value.replace(/(?<==).+/s, shellWord);
-  if (role === 'expansion') return withExpansions(value);
+  // HOME is not set at boot.
+  if (role === 'expansion') return withExpansions(value.replace(/\$HOME\b|\$\{HOME\}/, '/root'));
   return shellWord(value);
 }
 

@@ -1,6 +1,7 @@
 import { insertBefore, replaceText, type Change } from '../../fix/change';
 import type { BootFile } from '../../model/file';
 import { jinjaMarkerIn, unrenderedExpressions } from '../../model/instance-data';
+import { isForOtherSystem } from '../../model/keys/trees';
 import { NEAR_HEADER } from '../../model/reading/recognition';
 import { isUserDataPlace } from '../../model/reading/terraform';
 import type { HclPlace } from '../../syntax/hcl';
@@ -28,7 +29,13 @@ export const missingHeader: Rule = {
     *cloudConfig(subject, { file }) {
       const { part, userData } = subject;
       const first = part.text.find(/^(?!## template: jinja).*\S/im);
-      if (!first || hasHole(first.value.trimStart().charAt(0)) || NOT_USER_DATA.test(file.path) || !needsHeader(subject)) return;
+      if (
+        !first ||
+        hasHole(first.value.trimStart().charAt(0)) ||
+        NOT_USER_DATA.test(file.path) ||
+        !needsHeader(subject)
+      )
+        return;
       if (jinjaMarkerIn(part) && unrenderedExpressions(part, userData, file).length > 0) return;
       if (part.declaredBy === 'nothing') yield withoutHeader(first, part.text);
       else if (file.source.encoding && userData.host.kind === 'file' && !part.mime)
@@ -37,7 +44,8 @@ export const missingHeader: Rule = {
   },
 };
 
-function needsHeader({ part, userData: { host } }: CloudConfig): boolean {
+function needsHeader({ root, part, userData: { host } }: CloudConfig): boolean {
+  if (isForOtherSystem(root)) return false;
   const callers = host.terraform ?? [];
   if (callers.length > 0 && !callers.some(passesUnchanged)) return false;
   // Of the objects that hold user-data, only KubeVirt's are known to pass it on unchanged.
@@ -48,7 +56,11 @@ function needsHeader({ part, userData: { host } }: CloudConfig): boolean {
 function passesUnchanged(place: HclPlace): boolean {
   const block = place.blocks.at(-1)?.value ?? '';
   const isInterpolated = 'interpolated' in place && place.interpolated === true;
-  return isUserDataPlace(place) && !isInterpolated && !/"#cloud-config|content_type\s*=\s*(?!\s|"text\/plain")|yamldecode/.test(block);
+  return (
+    isUserDataPlace(place) &&
+    !isInterpolated &&
+    !/"#cloud-config|content_type\s*=\s*(?!\s|"text\/plain")|yamldecode/.test(block)
+  );
 }
 
 function withoutHeader(first: Text, text: Text): Finding {

@@ -57,7 +57,9 @@ function undefinedNamesIn(file: BootFile): (name: string) => boolean {
   const loops = [...file.text.value.matchAll(/[[{]~?\s*for\s+([\w-]+)(?:\s*,\s*([\w-]+))?\s+in\b/g)];
   const loopNames = new Set(loops.flatMap(([, key, value]) => [key, value]));
   const maps = file.surroundings.callers.flatMap(({ variables }) => (variables ? [variables] : []));
-  const ofShell = lazy(() => shellVariables(file.userData.flatMap((data) => commandsOf(planOfUserData(data)))));
+  const ofShell = lazy(() =>
+    shellVariables(file.userData.flatMap((data) => commandsOf(planOfUserData(data)))),
+  );
   return (name) => {
     if (loopNames.has(name)) return false;
     // Terraform's own code has no bare names: they are all `var.x`, `local.x` and the like.
@@ -70,7 +72,9 @@ function undefinedNamesIn(file: BootFile): (name: string) => boolean {
 function commandsOf(plan: BootPlan): SimpleCommand[] {
   const written = plan
     .effects('write')
-    .flatMap(({ effect: { entry, content } }) => (entry && content && /^#!.*sh\b/.test(content.value) ? parseShell(content) : []));
+    .flatMap(({ effect: { entry, content } }) =>
+      entry && content && /^#!.*sh\b/.test(content.value) ? parseShell(content) : [],
+    );
   return [...plan.scripts.map(({ syntax }) => syntax), ...written].flatMap(({ commands, functions }) => [
     ...commands,
     ...[...functions.values()].flat(),

@@ -18,14 +18,15 @@ const cloudConfigTrees = memoizeBriefly(({ part, userData }: CloudConfig) =>
   treesOfCloudConfig(part, userData),
 );
 
-const brokenDocuments = memoize(
-  ({ documents }: BootFile): Set<Text> =>
-    new Set(documents.filter(({ document }) => document.error).map(({ document }) => document.text)),
+const brokenDocuments = memoize(({ documents }: BootFile): Text[] =>
+  documents.filter(({ document }) => document.error).map(({ document }) => document.text),
 );
 
 /** After a syntax error, keys may have been recovered into the wrong mapping. */
 function isCheckable({ root, basis }: KeyedTree, { file }: Context): boolean {
-  return basis !== 'versionless' && !brokenDocuments(file).has(root.source);
+  return (
+    basis !== 'versionless' && brokenDocuments(file).every((text) => root.source.offsetIn(text) === undefined)
+  );
 }
 
 export function checkableCloudConfig(subject: CloudConfig, context: Context): KeyedTree[] {

@@ -3,7 +3,7 @@ import type { Text } from '../../text/text';
 import type { YamlDocument } from './nodes';
 import { fitSplices } from './splices';
 import { recover } from './recovery';
-import { relaxed, withoutIndentTabs, withoutOddSpaces } from './repairs';
+import { relaxed, withDashesQuoted, withoutIndentTabs, withoutOddSpaces } from './repairs';
 import { parseStrictly } from './strict-route';
 import { LimitReached, type AliasUse } from './tree-builder';
 
@@ -56,7 +56,7 @@ function parseRepaired(source: Text, aliasUse: AliasUse): YamlDocument {
 function parseIfWellFormed(source: Text, aliasUse: AliasUse): YamlDocument | undefined {
   const strict = parseStrictly(source, aliasUse);
   if (strict) return { text: source, ...strict };
-  const text = relaxed(source);
+  const text = relaxed(withDashesQuoted(source));
   const lenient = text === source ? undefined : parseStrictly(text, aliasUse);
   return lenient && { text, ...lenient };
 }

@@ -1,5 +1,6 @@
 /** What PyYAML, and so cloud-init, rejects although it is YAML to our parsers. */
 import { partitionPoint } from '../../text/collections';
+import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
 import type { Node, Scalar, SyntaxProblem, YamlDocument } from './nodes';
 import { outline } from './outline';
@@ -61,9 +62,22 @@ function unloadableNode(root: Node): SyntaxProblem | undefined {
       const tag = node.source.slice(node.propertiesStart ?? node.start).find(node.tag);
       problem ??= { at: tag ?? placeOf(node), code: 'UNKNOWN_TAG', message: '' };
     }
+    const oddAnchor =
+      node.propertiesStart === undefined ? undefined : oddAnchorAt(node.source, node.propertiesStart);
+    if (oddAnchor)
+      problem ??= {
+        at: oddAnchor,
+        code: 'ODD_ANCHOR',
+        message: 'an unquoted & starts the name of an anchor',
+      };
     const entries = node.kind === 'mapping' ? node.written : [];
     const oddKey = entries.find(({ key }) => key.kind !== 'scalar' || key.start === key.end);
     if (oddKey) problem ??= { at: placeOf(node), code: 'ODD_KEY', message: '' };
   });
   return problem;
+}
+
+/** PyYAML takes only letters, digits, `-` and `_` in the name, so a bare `&&` in a list fails. */
+function oddAnchorAt(source: Text, start: number): Text | undefined {
+  return source.slice(start, lineEnd(source.value, start)).find(/^&[\w-]*[^\w\s,\]}:?%@`-]/);
 }

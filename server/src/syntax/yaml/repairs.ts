@@ -12,6 +12,11 @@ export interface Repair {
 }
 
 const ODD_SPACE = /[\u00a0\u2007\u202f\u2002-\u200a\u3000]/g;
+const BARE_DASH = /-(?=[,\]])(?<=[[,]\s*-)/g;
+const QUOTED_OR_DASH = new RegExp(
+  String.raw`"(?:[^"\\]|\\[^])*"|'[^']*'|(?<!\S)#.*|${BARE_DASH.source}`,
+  'g',
+);
 const STRUCTURAL_LEAD = /^ *(?:- +)*(?:[\w./-]+: +|[\w./-]+:$)?/;
 
 /** A no-break space from a web page looks like an indent or a separator, and is neither. */
@@ -97,6 +102,24 @@ export function relaxed(source: Text): Text {
     resume = end;
   }
   return copied === 0 ? source : output.copy(source, copied).build();
+}
+
+/** PyYAML and Kubernetes also accept a bare dash between brackets, as in `[su, -, ops]`: this quotes it. */
+export function withDashesQuoted(source: Text): Text {
+  const { value } = source;
+  if (value.search(BARE_DASH) < 0) return source;
+  const dashes = new Set<number>();
+  let resume = 0;
+  for (const line of outline(value, () => false)) {
+    if (line.start < resume || line.inBlockScalar || !/^[[{]/.test(line.value)) continue;
+    const start = valueStart(value, line);
+    resume = endOfFlowNode(value, start) ?? value.length;
+    for (const { index, 0: token } of value.slice(start, resume).matchAll(QUOTED_OR_DASH))
+      if (token === '-') dashes.add(start + index);
+  }
+  return dashes.size === 0
+    ? source
+    : rewrite(source, BARE_DASH, ({ index }) => (dashes.has(index) ? '"-"' : '-'));
 }
 
 export function valueStart(source: string, { start, key, dashes, indent, value }: OutlineLine): number {
