@@ -4,7 +4,7 @@ import { insertItems, removeEntries } from '../../fix/yaml';
 import { contentOf } from '../../syntax/yaml/content';
 import type { Collection, Entry, Node } from '../../syntax/yaml/nodes';
 import { entriesOf, get, isNull, itemsOf, placeOf, walk } from '../../syntax/yaml/read';
-import { hasHole } from '../../text/holes';
+import { hasHole, isHole } from '../../text/holes';
 import { columnAt, indentOf, lineEnd } from '../../text/lines';
 import type { Finding, Rule } from '../rule';
 
@@ -32,13 +32,18 @@ function* duplicatesIn(root: Node, consequence: string): Iterable<Finding> {
     const isSame = contentOf(earlier.value) === contentOf(later.value);
     yield {
       at: placeOf(later.key),
-      severity: isSame ? 'info' : 'error',
+      severity: isSame || [earlier, later].some(isOneUnknownValue) ? 'info' : 'error',
       message: `"${later.name}" is set twice${isSame ? ' to the same value' : `, so ${consequence}`}.`,
       help: 'Keep one key, with all that it should hold.',
       related: [{ at: placeOf(earlier.key), message: 'The earlier one' }],
       fixes: () => keepingOne(earlier, later, isSame),
     };
   }
+}
+
+/** It may turn out equal to the other. */
+function isOneUnknownValue({ value }: Entry): boolean {
+  return value.kind === 'scalar' && isHole(value.value);
 }
 
 function repeatsIn(root: Node): [Entry, Entry][] {

@@ -62,14 +62,9 @@ function unloadableNode(root: Node): SyntaxProblem | undefined {
       const tag = node.source.slice(node.propertiesStart ?? node.start).find(node.tag);
       problem ??= { at: tag ?? placeOf(node), code: 'UNKNOWN_TAG', message: '' };
     }
-    const oddAnchor =
-      node.propertiesStart === undefined ? undefined : oddAnchorAt(node.source, node.propertiesStart);
-    if (oddAnchor)
-      problem ??= {
-        at: oddAnchor,
-        code: 'ODD_ANCHOR',
-        message: 'an unquoted & starts the name of an anchor',
-      };
+    const ampersands = ampersandsAt(node);
+    if (ampersands)
+      problem ??= { at: ampersands, code: 'ODD_ANCHOR', message: 'an unquoted & starts an anchor' };
     const entries = node.kind === 'mapping' ? node.written : [];
     const oddKey = entries.find(({ key }) => key.kind !== 'scalar' || key.start === key.end);
     if (oddKey) problem ??= { at: placeOf(node), code: 'ODD_KEY', message: '' };
@@ -77,7 +72,8 @@ function unloadableNode(root: Node): SyntaxProblem | undefined {
   return problem;
 }
 
-/** PyYAML takes only letters, digits, `-` and `_` in the name, so a bare `&&` in a list fails. */
-function oddAnchorAt(source: Text, start: number): Text | undefined {
-  return source.slice(start, lineEnd(source.value, start)).find(/^&[\w-]*[^\w\s,\]}:?%@`-]/);
+/** To our parsers a bare `&&` is an empty value with an anchor; PyYAML allows no such name. */
+function ampersandsAt(node: Node): Text | undefined {
+  if (node.kind !== 'scalar' || node.start !== node.end) return undefined;
+  return node.source.slice(node.end, lineEnd(node.source.value, node.end)).find(/(?<=^[ ,]*)&&/);
 }
