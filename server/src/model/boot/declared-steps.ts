@@ -89,11 +89,8 @@ export function declareAccount(recorder: Recorder, entry: Node, kind: 'user' | '
   const name = scalarAt(entry, 'name') ?? scalarAt(entry);
   if (!name) return;
   const unknown = isUnknown(name);
-  const names = unknown
-    ? [textOf(name)]
-    : textOf(name)
-        .split(',')
-        .map((part) => part.trim());
+  const text = textOf(name);
+  const names = unknown ? [text] : text.split(',').map((part) => part.trim());
   recorder.declare(
     entry,
     names.map((at) => ({ type: 'account', at, kind, name: at.value, unknown })),
