@@ -1,10 +1,10 @@
 /** Whether a command that erases a disk is kept from doing so on every boot. */
 import type { Guard, SimpleCommand } from '../../syntax/shell/types';
 import { memoizeBriefly } from '../../text/lazy';
-import { guardsOf } from './flow';
+import { guardsOf, indexExits, mayBeSkipped, type Exits } from './flow';
 import type { BootPlan } from './plan';
-import { callChain, type CommandStep } from './step';
-import { limitsRuns, programName, unwrap } from './wrappers';
+import type { CommandStep } from './step';
+import { programName, unwrap } from './wrappers';
 
 /** Their outcome is the same for a blank disk and a used one. Any other command may be a check. */
 const BLIND = new Set([
@@ -16,21 +16,14 @@ const TESTS = new Set(['[', '[[', 'test']);
 const DEVICE_PRESENCE = /^(?:! )?(?:-[be] )?\/dev\/(?!disk\/by-(?:label|uuid))\S+(?: \])?$/;
 
 export function sparesUsedDisk(plan: BootPlan, step: CommandStep): boolean {
-  return callChain(step).some(({ index, command }) => {
-    const isRationed = command.wrappers.some(limitsRuns);
-    const exit = checkedExits(plan).get(command.functionCall ?? command.script);
-    return isRationed || isChecked(command.syntax) || (exit !== undefined && exit < index);
-  });
+  return mayBeSkipped(step, checkedExits(plan), isChecked);
 }
 
-/** For each script and each call of a function, the index of the first step that leaves it after a check. */
-const checkedExits = memoizeBriefly((plan: BootPlan): Map<object, number> => {
+const checkedExits = memoizeBriefly((plan: BootPlan): Exits => {
   const exits = plan.commands.filter(
     ({ command: { name, syntax } }) => (name === 'exit' || name === 'return') && isChecked(syntax),
   );
-  return new Map(
-    exits.toReversed().map(({ command, index }) => [command.functionCall ?? command.script, index]),
-  );
+  return indexExits(exits);
 });
 
 function isChecked(syntax: SimpleCommand): boolean {

@@ -3,7 +3,14 @@ import type { Guard, SimpleCommand } from '../../syntax/shell/types';
 import { partitionPoint } from '../../text/collections';
 import { memoizeBriefly } from '../../text/lazy';
 import type { BootPlan } from './plan';
-import { callChain, isUnknownCommand, isCommandStep, type CommandStep, type Step } from './step';
+import {
+  callChain,
+  isCommandStep,
+  isUnknownCommand,
+  type Command,
+  type CommandStep,
+  type Step,
+} from './step';
 import { limitsRuns } from './wrappers';
 
 /** They leave nothing behind that a node needs. */
@@ -86,11 +93,30 @@ export function guardsOf({ guard }: SimpleCommand): Guard[] {
 
 /** A test, an earlier way out or `cloud-init-per` decides whether it runs, so it may not on every boot. */
 export function isGuarded(plan: BootPlan, step: CommandStep): boolean {
+  return mayBeSkipped(step, firstExits(plan), (syntax) => guardsOf(syntax).some(isTest));
+}
+
+/** For each script and each call of a function, the index of the first step that leaves it. */
+export type Exits = ReadonlyMap<object, number>;
+
+export function indexExits(exits: readonly CommandStep[]): Exits {
+  return new Map(exits.toReversed().map(({ command, index }) => [bodyOf(command), index]));
+}
+
+/** The step, or a call that leads to it, has a guard that counts, follows an exit or is under `cloud-init-per`. */
+export function mayBeSkipped(
+  step: CommandStep,
+  exits: Exits,
+  hasGuard: (syntax: SimpleCommand) => boolean,
+): boolean {
   return callChain(step).some(({ index, command }) => {
-    const isRationed = command.wrappers.some(limitsRuns);
-    const exit = firstExits(plan).get(command.functionCall ?? command.script);
-    return isRationed || guardsOf(command.syntax).some(isTest) || (exit !== undefined && exit < index);
+    const followsExit = (exits.get(bodyOf(command)) ?? Infinity) < index;
+    return command.wrappers.some(limitsRuns) || hasGuard(command.syntax) || followsExit;
   });
+}
+
+function bodyOf({ functionCall, script }: Command): object {
+  return functionCall ?? script;
 }
 
 function isTest({ kind, onSuccess, commands }: Guard): boolean {
@@ -101,12 +127,9 @@ function isTest({ kind, onSuccess, commands }: Guard): boolean {
   );
 }
 
-/** For each script and each call of a function, the index of the first step that may leave it. */
-const firstExits = memoizeBriefly((plan: BootPlan): Map<object, number> => {
+const firstExits = memoizeBriefly((plan: BootPlan): Exits => {
   const exits = plan.commands.filter(
     (step) => /^(?:exit|return)$/.test(step.command.name ?? '') || isUnknownCommand(step),
   );
-  return new Map(
-    exits.toReversed().map(({ command, index }) => [command.functionCall ?? command.script, index]),
-  );
+  return indexExits(exits);
 });
