@@ -34,6 +34,12 @@ const outline = ({ stages }) =>
   ]);
 
 describe('bringup plan', () => {
+  it('shows a script that runs itself once', () => {
+    const text = `#cloud-config\nwrite_files:\n  - path: /a.sh\n    content: sh /a.sh\nruncmd: [sh /a.sh]\n`;
+    const [boot] = project({ 'a.yaml': text }).json(['plan', 'a.yaml']).boots;
+    assert.deepEqual(outline(boot).slice(-3), ['runcmd', '5 sh /a.sh', '4 >sh /a.sh']);
+  });
+
   it('puts steps in execution order, with scripts under their caller', () => {
     const [boot] = project({ 'a.yaml': USER_DATA }).json(['plan', 'a.yaml']).boots;
     assert.deepEqual(outline(boot), [

@@ -14,7 +14,7 @@ import { isAllArguments, type ShellState } from './shell-state';
 import type { Command, CommandStep, Script } from './step';
 import { isOwnFunction, programName, unwrap } from './wrappers';
 
-/** Bounds on scripts and functions that call themselves, or each other many times over. */
+/** Bounds on scripts and functions that call each other many times over. */
 const DEEPEST_CALL = 16;
 const MOST_RUNS = 4;
 const MOST_ARGUMENTS = 200;
@@ -26,7 +26,8 @@ interface Frame {
   readonly script: Script;
   readonly state: ShellState;
   readonly functionCall: CommandStep | undefined;
-  readonly depth: number;
+  /** The scripts and functions that were entered to get here. */
+  readonly entered: readonly object[];
 }
 
 /** Turns shell into steps, following functions and the scripts that the plan itself writes. */
@@ -37,11 +38,11 @@ export class Runner {
   constructor(private readonly recorder: Recorder) {}
 
   runList(list: CommandList, shell: Script['shell'], state: ShellState): void {
-    if (this.fits(list.script.text)) this.run({ syntax: list.script, shell, kind: 'list', list }, state, 0);
+    if (this.fits(list.script.text)) this.run({ syntax: list.script, shell, kind: 'list', list }, state, []);
   }
 
   runPart(text: Text, shell: Script['shell'], state: ShellState): void {
-    if (this.fits(text)) this.run({ syntax: parseShell(text), shell, kind: 'part' }, state, 0);
+    if (this.fits(text)) this.run({ syntax: parseShell(text), shell, kind: 'part' }, state, []);
   }
 
   private fits(text: Text): boolean {
@@ -53,10 +54,10 @@ export class Runner {
     return false;
   }
 
-  private run(script: Script, state: ShellState, depth: number): void {
+  private run(script: Script, state: ShellState, entered: Frame['entered']): void {
     this.recorder.scripts.push(script);
     for (const [name, body] of script.syntax.functions) state.functions.set(name, body);
-    this.executeAll(script.syntax.commands, { script, state, functionCall: undefined, depth });
+    this.executeAll(script.syntax.commands, { script, state, functionCall: undefined, entered });
   }
 
   /** A `cd` in parentheses lasts only to their end. */
@@ -90,19 +91,23 @@ export class Runner {
     if (body && this.mayEnter(body, frame)) {
       const outer = state.positional;
       state.positional = command.args.length <= MOST_ARGUMENTS ? command.args : undefined;
-      this.executeAll(body, { ...frame, functionCall: step, depth: frame.depth + 1 });
+      this.executeAll(body, { ...frame, functionCall: step, entered: [...frame.entered, body] });
       state.positional = outer;
     } else if (launch && 'text' in launch && this.mayEnter(launch.text, frame) && this.fits(launch.text)) {
       const { text, shell, kind, errexit = false } = launch;
       const inner = kind === 'sourced' ? state : state.child(errexit);
-      this.run({ syntax: parseShell(text), shell, kind, caller: step }, inner, frame.depth + 1);
+      this.run({ syntax: parseShell(text), shell, kind, caller: step }, inner, [...frame.entered, text]);
     }
   }
 
-  private mayEnter(code: object, { depth }: Frame): boolean {
+  private mayEnter(code: object, { entered }: Frame): boolean {
+    // Every branch is followed the first time, so code that calls itself has no more to show.
+    if (entered.includes(code)) return false;
     const runs = (this.runs.get(code) ?? 0) + 1;
     this.runs.set(code, runs);
-    return depth < DEEPEST_CALL && this.recorder.stepCount < (runs <= MOST_RUNS ? MOST_STEPS : FEW_STEPS);
+    return (
+      entered.length < DEEPEST_CALL && this.recorder.stepCount < (runs <= MOST_RUNS ? MOST_STEPS : FEW_STEPS)
+    );
   }
 
   private startedUnit(effects: readonly Effect[]): Launch | undefined {
@@ -158,7 +163,8 @@ export class Runner {
 /** The same command if no known variable is in it, so that guards and pipes still point at it. */
 function withVariables(syntax: SimpleCommand, state: ShellState): SimpleCommand {
   const isLiteral = (word: Word | undefined): boolean => !word || word.literal !== undefined;
-  if (syntax.words.every(isLiteral) && syntax.redirects.every(({ target }) => isLiteral(target))) return syntax;
+  if (syntax.words.every(isLiteral) && syntax.redirects.every(({ target }) => isLiteral(target)))
+    return syntax;
   const words = syntax.words.flatMap((word) => state.expand(word));
   const redirects = syntax.redirects.map((redirect) => ({
     ...redirect,
