@@ -4,6 +4,7 @@ import { conceal, hasHole, knownPrefix } from '../../text/holes';
 
 /** An absolute path with no trailing slash. It starts with a hole if the directory that it is in is unknown. */
 export function absolutePath(path: string, directory: string | undefined = '/'): string {
+  if (/^(?:\/[\w-][^/]*)+$/.test(path)) return path;
   const isRooted = path.startsWith('/') || path.startsWith('~') || isUnknownPath(path);
   const full = posix.normalize(isRooted ? path : `${directory}/${path}`);
   return full.length > 1 && full.endsWith('/') ? full.slice(0, -1) : full;

@@ -66,8 +66,9 @@ export const kubeVipAdminConf: Rule = {
     *plan(plan, context) {
       const settings = settingsOfPlan(plan);
       const init = runsOf(plan).find(({ action }) => action === 'init')?.step;
+      if (!init) return;
       const minor = kubernetesVersion(settings, context)?.minor ?? 0;
-      if (!init || minor < WITH_SUPER_ADMIN || plan.unreadable({ before: init })) return;
+      if (minor < WITH_SUPER_ADMIN || plan.unreadable({ before: init })) return;
       const endpoint =
         flagOf(settings, '--control-plane-endpoint') ?? get(settings.cluster?.node, 'controlPlaneEndpoint');
       if (!endpoint && !init.implicit) return;

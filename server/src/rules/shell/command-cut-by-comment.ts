@@ -20,8 +20,9 @@ export const commandCutByComment: Rule = {
   check: {
     *anyPlan({ scripts }) {
       for (const item of scripts.flatMap(({ list }) => list?.node.items ?? []).flatMap(shellTextsOf)) {
-        if (item.kind !== 'scalar' || item.style !== 'plain' || !hasOpenQuote(item.value)) continue;
+        if (item.kind !== 'scalar' || item.style !== 'plain') continue;
         const { source, start, end, parent } = item;
+        if (source.value[end] === '\n' || !hasOpenQuote(item.value)) continue;
         const dropped = source.slice(end, lineEnd(source.value, end)).trim();
         if (!dropped.value.startsWith('#')) continue;
         yield {

@@ -37,6 +37,7 @@ runcmd:
   },
   check: {
     *plan(plan, context) {
+      if (!plan.scripts.some(({ syntax }) => /HOME|~|\bgit\b/.test(syntax.text.value))) return;
       const reported = new Set<Script | string>();
       for (const step of plan.commands) {
         const use = expansionOfHome(plan, step, context) ?? gitConfiguration(plan, step);

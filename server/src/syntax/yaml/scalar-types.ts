@@ -18,6 +18,9 @@ const PLAIN_TYPES: readonly (readonly [ScalarType, RegExp])[] = [
   ],
 ];
 
+/** Spares most values the patterns above. */
+const MAY_BE_TYPED = /^(?:[-+.\d~]|[a-zA-Z]{0,5}$)/;
+
 /** Syntax that some later tool fills in, in a file where we found no template engine. */
 const LEFTOVER_PLACEHOLDER = /\$\{|\{\{|<<[A-Z][\w-]*>>|^\$[A-Z_]+$/;
 
@@ -26,6 +29,7 @@ export function isTemplated(value: string): boolean {
 }
 
 export function plainType(value: string): ScalarType {
+  if (!MAY_BE_TYPED.test(value)) return 'string';
   return PLAIN_TYPES.find(([, pattern]) => pattern.test(value))?.[0] ?? 'string';
 }
 
