@@ -1,3 +1,4 @@
+import { compact } from './collections';
 import { Text, type Derivation, type Piece } from './text';
 
 /** Assembles a text from stretches of others. */
@@ -27,7 +28,7 @@ export class TextBuilder {
 
   build({ encoder, branchAt, omitted }: Omit<Derivation, 'depth' | 'pieces'> = {}): Text {
     if (this.size === 0) return this.origin.slice(0, 0);
-    const { pieces } = this;
+    const pieces = compact(this.pieces);
     return new Text(this.chunks.join(''), this.origin.file, {
       encoder,
       branchAt,

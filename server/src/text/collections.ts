@@ -30,3 +30,10 @@ export function cached<K, T>(cache: Map<K, T>, key: K, compute: () => T): T {
 export function isDefined<T>(value: T | undefined): value is T {
   return value !== undefined;
 }
+
+const NOTHING: readonly never[] = [];
+
+/** For a list that is kept by the thousand: one that grew by `push` has room for sixteen more items. */
+export function compact<T>(items: readonly T[]): readonly T[] {
+  return items.length === 0 ? NOTHING : items.slice();
+}

@@ -3,6 +3,7 @@ import { LIMITS } from '../../facts/limits';
 import type { ExceededLimit, Node } from '../../syntax/yaml/nodes';
 import { placeOf } from '../../syntax/yaml/read';
 import { TextBuilder } from '../../text/builder';
+import { compact } from '../../text/collections';
 import type { Text } from '../../text/text';
 import type { WrittenFiles } from './commands/reader';
 import type { Effect } from './effects';
@@ -27,7 +28,15 @@ export class Recorder implements WrittenFiles {
 
   add({ at, effects, command, node, implicit }: Omit<Step, 'index' | 'phase'>): Step {
     // Every step has every field: objects of one shape are much faster to read.
-    const step = { index: this.steps.length, phase: this.phase, at, effects, command, node, implicit };
+    const step = {
+      index: this.steps.length,
+      phase: this.phase,
+      at,
+      effects: compact(effects),
+      command,
+      node,
+      implicit,
+    };
     this.steps.push(step);
     for (const effect of step.effects) {
       if (effect.type === 'remove') this.files.delete(effect.path);

@@ -1,6 +1,7 @@
 import { LIMITS } from '../../facts/limits';
 import { parseShell } from '../../syntax/shell/parse';
 import type { SimpleCommand, Word } from '../../syntax/shell/types';
+import { compact } from '../../text/collections';
 import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
 import type { CommandList } from './command-list';
@@ -21,6 +22,7 @@ const MOST_ARGUMENTS = 200;
 const MOST_STEPS = 200_000;
 /** Below this many steps, code is followed however often it runs. */
 const FEW_STEPS = 2000;
+const NO_ENVIRONMENT: Command['environment'] = new Map();
 
 interface Frame {
   readonly script: Script;
@@ -83,7 +85,7 @@ export class Runner {
       ? state.functions.get(called.nameWord?.value ?? '')
       : undefined;
     const command = body ? { ...called, name: undefined } : called;
-    const effects: Effect[] = body ? [] : [...effectsOf(command, recorder), ...state.apply(command)];
+    const effects: Effect[] = body ? [] : effectsOf(command, recorder).concat(state.apply(command));
     const launch = body ? undefined : (launchOf(command, recorder) ?? this.startedUnit(effects));
     if (launch && 'why' in launch) effects.push({ type: 'opaque', at, why: launch.why });
     const step = recorder.add({ at, effects, command }) as CommandStep;
@@ -126,7 +128,7 @@ export class Runner {
     const { words, wrappers, environment } = unwrap(syntax.keyword ? [] : syntax.words, (name) =>
       runsItsArguments(state.functions.get(name)),
     );
-    const [nameWord, ...args] = words;
+    const nameWord = words[0];
     for (const { name, value } of nameWord ? syntax.assignments : []) {
       if (value) environment.set(name, value.resolve(state.variables).text);
     }
@@ -135,9 +137,9 @@ export class Runner {
     const unread: Command = {
       name: syntax.keyword ?? programName(nameWord),
       nameWord,
-      args: syntax.keyword ? syntax.words : args,
-      wrappers,
-      environment,
+      args: syntax.keyword ? syntax.words : words.slice(1),
+      wrappers: compact(wrappers),
+      environment: environment.size > 0 ? environment : NO_ENVIRONMENT,
       syntax,
       script,
       functionCall,

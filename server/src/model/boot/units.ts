@@ -27,6 +27,7 @@ const unitFiles = memoizeBriefly((plan: BootPlan) => {
 
 /** What those files order a unit after when `before` runs. `unit` has no `.service`. */
 export function orderingsOf(plan: BootPlan, unit: string, before: Step): Ordering[] {
+  if (unitFiles(plan).size === 0) return [];
   const names = new Set([unit, unit.replace(/@[^.]*/, '@')]);
   return [...names]
     .flatMap((name) => unitFiles(plan).get(name) ?? [])

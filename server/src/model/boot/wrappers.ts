@@ -1,4 +1,3 @@
-import { posix } from 'node:path';
 import { Arguments } from '../../syntax/shell/arguments';
 import type { Word } from '../../syntax/shell/types';
 import { hasHole } from '../../text/holes';
@@ -38,7 +37,7 @@ export function isOwnFunction({ name }: Wrapper): boolean {
 }
 
 export function programName(word: Word | undefined): string | undefined {
-  const name = word && posix.basename(word.value);
+  const name = word?.value.slice(word.value.lastIndexOf('/') + 1);
   return name && !hasHole(name) ? name : undefined;
 }
 

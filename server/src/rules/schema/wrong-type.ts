@@ -62,8 +62,11 @@ spec:
       const type = typeOf(node, tree.reader);
       if (!shape || type === undefined) continue;
       if (tree.basis === 'guessed' && !UNMISTAKABLE_KEY.test(pathOf(place)[0] ?? '')) continue;
-      if (!fits(node, shape, tree.reader)) yield mistyped(place, shape, type, tree);
-      else if (node.kind === 'scalar' && type === 'string') yield* disallowedString(place, node, shape, tree);
+      const isRestricted = shape.notation !== undefined || shape.exhaustive;
+      if (!shape.types.includes(type) && !fits(node, shape, tree.reader))
+        yield mistyped(place, shape, type, tree);
+      else if (isRestricted && node.kind === 'scalar' && type === 'string')
+        yield* disallowedString(place, node, shape, tree);
     }
   }),
 };

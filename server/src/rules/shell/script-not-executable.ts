@@ -1,3 +1,4 @@
+import { posix } from 'node:path';
 import { distance } from 'fastest-levenshtein';
 import picomatch from 'picomatch';
 import type { Fix } from '../../fix/change';
@@ -53,8 +54,9 @@ runcmd:
   check: {
     *anyPlan(plan) {
       const written = new Set(plan.effects('write').map(({ effect }) => effect.path));
+      const names = new Set([...written].map((path) => posix.basename(path)));
       const judged = new Set<string>();
-      for (const step of plan.commands) {
+      for (const step of plan.commands.filter(({ command }) => names.has(command.name ?? ''))) {
         const path = programPath(step.command, written);
         if (path === undefined || judged.has(path)) continue;
         const writes = plan.writesTo(path, step);

@@ -1,6 +1,7 @@
 /** Lowers unbash's tree to a flat list of commands that know their surroundings. */
 import { forEachChild, parse } from 'unbash';
 import type * as Bash from 'unbash';
+import { compact } from '../../text/collections';
 import type { Text } from '../../text/text';
 import { findBashisms } from './bashisms';
 import type { Assignment, Guard, Redirect, ShellScript, SimpleCommand, Stretch, Word } from './types';
@@ -207,9 +208,9 @@ class Lowering {
       start: pos,
       end,
       keyword: own.keyword,
-      words: own.words,
-      assignments: own.assignments,
-      redirects: own.redirects,
+      words: compact(own.words),
+      assignments: compact(own.assignments),
+      redirects: compact(own.redirects),
       statement: around.statement,
       topStatement: around.topStatement ?? around.statement,
       guard: around.guard,

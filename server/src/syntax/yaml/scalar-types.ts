@@ -25,7 +25,7 @@ const MAY_BE_TYPED = /^(?:[-+.\d~]|[a-zA-Z]{0,5}$)/;
 const LEFTOVER_PLACEHOLDER = /\$\{|\{\{|<<[A-Z][\w-]*>>|^\$[A-Z_]+$/;
 
 export function isTemplated(value: string): boolean {
-  return hasHole(value) || LEFTOVER_PLACEHOLDER.test(value);
+  return hasHole(value) || (/[{<$]/.test(value) && LEFTOVER_PLACEHOLDER.test(value));
 }
 
 export function plainType(value: string): ScalarType {

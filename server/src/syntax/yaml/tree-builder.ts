@@ -1,4 +1,5 @@
 import { LIMITS, type Limit } from '../../facts/limits';
+import { compact } from '../../text/collections';
 import { conceal, hasHole } from '../../text/holes';
 import type { Text } from '../../text/text';
 import type { Collection, Entry, Extent, Node, Scalar, SyntaxProblem } from './nodes';
@@ -69,7 +70,16 @@ export class TreeBuilder {
     properties: Properties,
   ): void {
     const { source } = this;
-    const node: Scalar = { kind: 'scalar', source, start, end, parent: undefined, style, value, text: undefined };
+    const node: Scalar = {
+      kind: 'scalar',
+      source,
+      start,
+      end,
+      parent: undefined,
+      style,
+      value,
+      text: undefined,
+    };
     const tagged = properties.tag === undefined ? node : { ...node, tag: properties.tag };
     this.add({ node: tagged, size: 1, height: 0 }, properties);
   }
@@ -112,7 +122,8 @@ export class TreeBuilder {
     const frame = this.frames.pop();
     if (!frame) return;
     const { source } = this;
-    const { flow, start, children, size, height } = frame;
+    const { flow, start, size, height } = frame;
+    const children = compact(frame.children);
     const end = flow ? this.endOfFlow(frame) : this.cursor;
     const damaged = this.errors.some((offset) => start <= offset && offset <= this.skipBlanks(end));
     let node: Collection;
@@ -175,13 +186,13 @@ export class TreeBuilder {
   }
 }
 
-function pairUp(children: readonly Node[]): Entry[] {
+function pairUp(children: readonly Node[]): readonly Entry[] {
   const entries: Entry[] = [];
   for (let index = 0; index + 1 < children.length; index += 2) {
     const key = children[index] as Node;
     entries.push({ key, name: key.kind === 'scalar' ? key.value : '', value: children[index + 1] as Node });
   }
-  return entries;
+  return compact(entries);
 }
 
 /** The last duplicate wins; own keys beat merged ones, and an earlier merge beats a later one. */

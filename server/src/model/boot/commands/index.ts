@@ -22,9 +22,5 @@ const READERS = new Map(
 export function effectsOf(command: Command, files: WrittenFiles): Effect[] {
   const name = command.name ?? '';
   const reader = name.startsWith('mkfs.') ? makeFilesystem : READERS.get(name);
-  return [
-    ...(reader?.(command, files) ?? []),
-    ...redirectEffects(command, files),
-    ...transferEffects(command),
-  ];
+  return (reader?.(command, files) ?? []).concat(redirectEffects(command, files), transferEffects(command));
 }

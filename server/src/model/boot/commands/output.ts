@@ -29,15 +29,15 @@ export function outputOf(command: Command, files: WrittenFiles): Text | undefine
 
 /** The files that `>` and `>>` write. */
 export function redirectEffects(command: Command, files: WrittenFiles): Effect[] {
+  if (command.syntax.redirects.length === 0) return [];
   return command.syntax.redirects.flatMap(({ operator, descriptor, target, inherited }): Effect[] => {
     if (!target || target.value.startsWith('/dev/')) return [];
     if (operator === '<') return [{ type: 'read', ...pathTarget(command, target.text) }];
     if (!['>', '>>', '>|', '&>', '&>>'].includes(operator) || (descriptor ?? 1) !== 1) return [];
     if (inherited && command.syntax.pipedTo) return [];
     const append = inherited || operator.endsWith('>>');
-    return [
-      { type: 'write', ...pathTarget(command, target.text), content: outputOf(command, files), append },
-    ];
+    const { path, at, unknown } = pathTarget(command, target.text);
+    return [{ type: 'write', path, at, unknown, content: outputOf(command, files), append }];
   });
 }
 
