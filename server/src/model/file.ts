@@ -1,4 +1,4 @@
-import type { HclCall } from '../syntax/hcl';
+import type { HclCall } from '../syntax/hcl/types';
 import type { Dialect } from '../syntax/template/tags';
 import type { ExceededLimit, Mapping, Sequence, SyntaxProblem, YamlDocument } from '../syntax/yaml/nodes';
 import type { Text } from '../text/text';

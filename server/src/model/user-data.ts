@@ -1,4 +1,4 @@
-import type { HclPlace } from '../syntax/hcl';
+import type { HclPlace } from '../syntax/hcl/types';
 import type { MimePart } from '../syntax/mime';
 import type { Mapping } from '../syntax/yaml/nodes';
 import type { Text } from '../text/text';

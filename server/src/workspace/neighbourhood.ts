@@ -1,7 +1,8 @@
 import { posix } from 'node:path';
 import type { Surroundings } from '../model/file';
 import { isTerraformCode } from '../model/reading/recognition';
-import { scanHcl, type HclCall } from '../syntax/hcl';
+import { scanHcl } from '../syntax/hcl/scan';
+import type { HclCall } from '../syntax/hcl/types';
 import { addTo, cached } from '../text/collections';
 import { fileText } from '../text/file-text';
 import type { FileSystem } from './file-system';

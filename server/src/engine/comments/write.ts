@@ -4,7 +4,7 @@ import type { BootPlan } from '../../model/boot/plan';
 import type { BootFile } from '../../model/file';
 import { isTerraformCode } from '../../model/reading/recognition';
 import type { UserDataPart } from '../../model/user-data';
-import { scanHcl } from '../../syntax/hcl';
+import { scanHcl } from '../../syntax/hcl/scan';
 import { walk } from '../../syntax/yaml/read';
 import { fileText } from '../../text/file-text';
 import { indentOf, lineEnd, lineStart, LineIndex } from '../../text/lines';

@@ -1,6 +1,6 @@
 /** What the object or the Terraform resource around user-data says about the image. */
 import { AZURE_STOCK_PUBLISHER, HETZNER_STOCK_NAME } from '../../facts/images';
-import type { HclPlace } from '../../syntax/hcl';
+import type { HclPlace } from '../../syntax/hcl/types';
 import { get, itemsOf, stringAt } from '../../syntax/yaml/read';
 import type { Text } from '../../text/text';
 import type { Resource } from '../resource';

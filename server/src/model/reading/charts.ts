@@ -1,4 +1,4 @@
-import { helmReleaseCharts } from '../../syntax/hcl';
+import { helmReleaseCharts } from '../../syntax/hcl/helm-releases';
 import type { Mapping } from '../../syntax/yaml/nodes';
 import { get, itemsOf, scalarAt } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';

@@ -1,4 +1,5 @@
-import { scanHcl, type HclCall, type HclPlace } from '../../syntax/hcl';
+import { scanHcl } from '../../syntax/hcl/scan';
+import type { HclCall, HclPlace } from '../../syntax/hcl/types';
 import type { Text } from '../../text/text';
 import { addContents, emptyContents, type Contents } from '../file';
 import { isUserDataKey } from './recognition';

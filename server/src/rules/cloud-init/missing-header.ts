@@ -4,7 +4,7 @@ import { jinjaMarkerIn, unrenderedExpressions } from '../../model/instance-data'
 import { isForOtherSystem } from '../../model/keys/trees';
 import { NEAR_HEADER } from '../../model/reading/recognition';
 import { isUserDataPlace } from '../../model/reading/terraform';
-import type { HclPlace } from '../../syntax/hcl';
+import type { HclPlace } from '../../syntax/hcl/types';
 import { hasHole } from '../../text/holes';
 import { Text } from '../../text/text';
 import type { CloudConfig, Finding, Rule } from '../rule';
