@@ -41,10 +41,7 @@ export function withoutOddSpaces(source: Text): Repair | undefined {
 export function withoutIndentTabs(source: Text): Repair | undefined {
   const indents = /^\t+/gm;
   const spaces = (tabs: string): string => '  '.repeat(tabs.length);
-  const replacements = [...source.value.matchAll(indents)].map(({ index, 0: tabs }) => ({
-    at: source.slice(index, index + tabs.length),
-    text: spaces(tabs),
-  }));
+  const replacements = source.findAll(indents).map((at) => ({ at, text: spaces(at.value) }));
   if (replacements.length === 0) return undefined;
   return {
     text: rewrite(source, indents, ([tabs]) => spaces(tabs)),

@@ -11,8 +11,9 @@ import {
 } from 'js-yaml';
 import { LIMITS } from '../../facts/limits';
 import type { Text } from '../../text/text';
+import { blockScalarExtent } from './block-scalars';
 import type { ScalarStyle, YamlDocument } from './nodes';
-import { blockScalarExtent, LimitReached, TreeBuilder, type AliasUse, type Properties } from './tree-builder';
+import { LimitReached, TreeBuilder, type AliasUse, type Properties } from './tree-builder';
 
 const STYLES: Record<ScalarEvent['style'], ScalarStyle> = {
   [SCALAR_STYLE.PLAIN]: 'plain',

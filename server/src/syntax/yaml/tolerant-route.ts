@@ -1,8 +1,9 @@
 import { isAlias, isMap, isPair, isScalar, isSeq, parseDocument, type ParsedNode, type Scalar } from 'yaml';
 import { lineEnd, lineStart } from '../../text/lines';
 import type { Text } from '../../text/text';
+import { blockScalarExtent } from './block-scalars';
 import type { ScalarStyle, YamlDocument } from './nodes';
-import { blockScalarExtent, LimitReached, TreeBuilder, type AliasUse, type Properties } from './tree-builder';
+import { LimitReached, TreeBuilder, type AliasUse, type Properties } from './tree-builder';
 
 const STYLES: Record<Scalar.Type, ScalarStyle> = {
   PLAIN: 'plain',

@@ -2,7 +2,8 @@ import { LIMITS, type Limit } from '../../facts/limits';
 import { compact } from '../../text/collections';
 import { conceal, hasHole } from '../../text/holes';
 import type { Text } from '../../text/text';
-import type { Collection, Entry, Extent, Node, Scalar, SyntaxProblem } from './nodes';
+import { pairUp, resolveEntries } from './entries';
+import type { Collection, Extent, Node, Scalar, SyntaxProblem } from './nodes';
 
 export class LimitReached extends Error {
   constructor(
@@ -184,51 +185,4 @@ export class TreeBuilder {
     BLANKS_AND_COMMENTS.lastIndex = from;
     return BLANKS_AND_COMMENTS.test(this.source.value) ? BLANKS_AND_COMMENTS.lastIndex : from;
   }
-}
-
-function pairUp(children: readonly Node[]): readonly Entry[] {
-  const entries: Entry[] = [];
-  for (let index = 0; index + 1 < children.length; index += 2) {
-    const key = children[index] as Node;
-    entries.push({ key, name: key.kind === 'scalar' ? key.value : '', value: children[index + 1] as Node });
-  }
-  return compact(entries);
-}
-
-/** The last duplicate wins; own keys beat merged ones, and an earlier merge beats a later one. */
-function resolveEntries(written: readonly Entry[]): { entries: readonly Entry[]; open: boolean } {
-  const byName = new Map<string, Entry>();
-  const merged: Node[] = [];
-  let open = false;
-  for (const entry of written) {
-    if (entry.name === '<<')
-      merged.push(...(entry.value.kind === 'sequence' ? entry.value.items : [entry.value]));
-    else if (hasHole(entry.name)) open = true;
-    else byName.set(entry.name, entry);
-  }
-  if (byName.size === written.length) return { entries: written, open };
-  for (const mapping of merged) {
-    open ||= mapping.kind !== 'mapping' || mapping.open;
-    for (const entry of mapping.kind === 'mapping' ? mapping.entries : []) {
-      if (!byName.has(entry.name)) byName.set(entry.name, entry);
-    }
-  }
-  return { entries: [...byName.values()], open };
-}
-
-/** Finds a block scalar's `|` or `>` from the start of its text, and trims blank lines from its end. */
-export function blockScalarExtent(
-  source: string,
-  searchFrom: number,
-  bodyStart: number,
-  bodyEnd: number,
-): Extent {
-  const lead = source.slice(searchFrom, bodyStart).replace(/#.*/g, (comment) => ' '.repeat(comment.length));
-  const header = /[|>][-+\d]*(?=\s*$)/.exec(lead);
-  const start = searchFrom + (header?.index ?? 0);
-  const body = source.slice(bodyStart, bodyEnd);
-  const lastVisible = body.trimEnd().length;
-  if (lastVisible === 0) return { start, end: start + (header?.[0].length ?? 0) };
-  const lastLineEnd = body.indexOf('\n', lastVisible);
-  return { start, end: bodyStart + (lastLineEnd < 0 ? body.length : lastLineEnd) };
 }
