@@ -140,3 +140,6 @@ export const KARPENTER_KINDS: ReadonlyMap<string, KindFacts> = new Map([
 
 /** The policy that also removes nodes with pods on them. */
 export const UNDERUTILIZED = { beta: 'WhenUnderutilized', v1: 'WhenEmptyOrUnderutilized' } as const;
+
+/** The last release of Karpenter that serves each old version. */
+export const LAST_RELEASES = { v1alpha5: '0.32', v1beta1: '1.0' };

@@ -7,7 +7,7 @@ import type { Change } from './change';
 import { setValue } from './yaml';
 
 /** One word that the shell passes on as it is. */
-export function shellWord(word: string): string {
+export function quotedWord(word: string): string {
   return /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", String.raw`'\''`)}'`;
 }
 

@@ -1,5 +1,6 @@
 /** Adds and removes the members of a written collection: a mapping's entries or a sequence's items. */
 import type { Collection, Extent, Node } from '../syntax/yaml/nodes';
+import { branchOf } from '../syntax/yaml/read';
 import { isHole } from '../text/holes';
 import { memoizeBriefly } from '../text/lazy';
 import { columnAt, lineEnd, lineStart } from '../text/lines';
@@ -101,7 +102,7 @@ export function insertInBlock(
   const branch = beside ? source.branch(beside.start) : ownBranchOf(collection);
 
   const key = sibling === undefined && collection.kind === 'sequence' ? keyOf(collection) : undefined;
-  if (key && source.branch(key.start) !== branch)
+  if (key && branchOf(key) !== branch)
     return insertAfter(source, `\n${text}`, lineEnd(source.value, key.end));
 
   const after = (member: Member | undefined): Change => {

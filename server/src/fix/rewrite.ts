@@ -1,5 +1,5 @@
 import type { Entry, Mapping, Node } from '../syntax/yaml/nodes';
-import { entryOf, isNull } from '../syntax/yaml/read';
+import { branchOf, entryOf, isNull } from '../syntax/yaml/read';
 import { hasHole, isHole, reveal } from '../text/holes';
 import { columnAt } from '../text/lines';
 import { replaceText, type Change } from './change';
@@ -118,20 +118,18 @@ function exchange(mapping: Mapping, gone: readonly Entry[], fresh: Record<string
 /** Whether the entry means the same at another depth, or in another document, of the template branch of `root`. */
 export function isMovable({ key, name, value }: Entry, root: Mapping): boolean {
   const { source } = key;
-  const branch = root.source.branch(root.start);
+  const branch = branchOf(root);
   const isWritten =
     key.parent?.kind === 'mapping' && entryOf(key.parent, name)?.key === key && source === root.source;
-  const isConditional = [source.branch(key.start), source.branch(value.end, 'previous')].some(
-    (own) => own !== branch,
-  );
+  const isConditional = [branchOf(key), source.branch(value.end, 'previous')].some((own) => own !== branch);
   const text = source.value.slice(key.start, value.end);
   const setsItsColumn = hasHole(text) && /\bn?indent\b/.test(reveal(text));
-  return isWritten && !isHole(name) && !isConditional && !setsItsColumn && standsAlone(value);
+  return isWritten && !isHole(name) && !isConditional && !setsItsColumn && isSelfContained(value);
 }
 
 /** It has no anchor, alias or template line that stands for entries. */
-function standsAlone(node: Node): boolean {
+function isSelfContained(node: Node): boolean {
   if (node.alias || node.propertiesStart !== undefined) return false;
-  if (node.kind === 'mapping') return !node.open && node.written.every(({ value }) => standsAlone(value));
-  return node.kind === 'scalar' || node.written.every(standsAlone);
+  if (node.kind === 'mapping') return !node.open && node.written.every(({ value }) => isSelfContained(value));
+  return node.kind === 'scalar' || node.written.every(isSelfContained);
 }

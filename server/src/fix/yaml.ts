@@ -1,7 +1,7 @@
 /** Edits to YAML. Each splices text and leaves the rest of the document as it is. */
 import type { Collection, Entry, Mapping, Node, Sequence } from '../syntax/yaml/nodes';
 import { escapeDoubleQuoted, escapeSingleQuoted, stringScalar } from '../syntax/yaml/quoting';
-import { entryOf, get, isNull } from '../syntax/yaml/read';
+import { branchOf, entryOf, get, isNull } from '../syntax/yaml/read';
 import { partitionPoint } from '../text/collections';
 import { columnAt, lineEnd } from '../text/lines';
 import { combine, insertAfter, onlyInBranch, replaceText, type Change } from './change';
@@ -135,7 +135,6 @@ export function addToList(
 
 /** The template branch of a list whose mapping also exists without it. */
 function optionalSectionOf(list: Sequence): string | undefined {
-  const branchOf = ({ source, start }: Node): string => source.branch(start);
   const key = keyOf(list);
   if (!key || list.parent?.kind !== 'mapping') return undefined;
   const section = branchOf(key);

@@ -55,6 +55,11 @@ export function namesOf({ name = '', laterNames = [] }: Resource): string[] {
   return [name, ...laterNames];
 }
 
+/** All of it is in sight, in one file. With a patch, a fix may reach a file that other overlays share. */
+export function standsAlone({ patchedBy, partial }: Resource): boolean {
+  return patchedBy.length === 0 && !partial;
+}
+
 export function filesOf(resource: Resource): string[] {
   return [resource.file, ...resource.patchedBy];
 }

@@ -33,7 +33,7 @@ export const KUBERNETES_CONTEXT: readonly Template[] = [
 /** A preflight check that only warned, or was waived. */
 export const PREFLIGHT_WARNING: Template = '[WARNING <_>]';
 
-export const NODE_REGISTERED: Template = 'Successfully registered node{ node="<node>| <node>|}';
+const NODE_REGISTERED: Template = 'Successfully registered node{ node="<node>| <node>|}';
 export const KUBEADM_SUCCEEDED: readonly Template[] = [
   'Your Kubernetes {control-plane|master} has initialized successfully',
   'This node has joined the cluster',
@@ -62,7 +62,7 @@ export const REAL_DATASOURCE: Message = {
 };
 export const NO_MODULE_FAILED: Template = 'modules with 0 failures';
 
-export const PACKAGE_CAUSES = [
+const PACKAGE_CAUSES = [
   'apt-lock-held',
   'package-not-found',
   'package-repo-key-invalid',

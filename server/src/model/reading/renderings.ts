@@ -1,7 +1,7 @@
 /** Reads a template once for each set of branches, and joins the results. */
 import type { Mixing } from '../../syntax/template/branches';
 import { renderTemplate } from '../../syntax/template/template';
-import { walk } from '../../syntax/yaml/read';
+import { branchOf, walk } from '../../syntax/yaml/read';
 import { groupBy } from '../../text/collections';
 import { addContents, emptyContents, type Contents, type OwnDocument, type TemplateUse } from '../file';
 import type { Resource } from '../resource';
@@ -53,7 +53,7 @@ function hasClash({ document, unreadable }: OwnDocument): boolean {
   walk(document.root, (node) => {
     if (node.kind !== 'mapping' || node.written.length <= node.entries.length) return;
     for (const entries of groupBy(node.written, ({ name }) => name).values()) {
-      const branches = new Set(entries.map(({ key }) => key.source.branch(key.start)));
+      const branches = new Set(entries.map(({ key }) => branchOf(key)));
       clashes ||= branches.size > 1 && !branches.has('');
     }
   });

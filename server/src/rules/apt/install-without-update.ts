@@ -6,7 +6,7 @@ import { isCommandStep, type CommandStep, type Step } from '../../model/boot/ste
 import { hasHole } from '../../text/holes';
 import type { Finding, Rule } from '../rule';
 
-const SOURCE_FILE = /^\/etc\/apt\/sources\.list(?:\.d\/.+\.(?:list|sources))?$/;
+const READ_BY_APT = /^\/etc\/apt\/sources\.list(?:\.d\/.+\.(?:list|sources))?$/;
 const LOCAL_FILE = /^[./~]|\.deb$/;
 
 export const installWithoutUpdate: Rule = {
@@ -65,7 +65,7 @@ function isNamedInstall(effect: Effect): effect is EffectOf<'install'> {
 }
 
 function isNewSource(effect: Effect): effect is EffectOf<'write'> {
-  return effect.type === 'write' && SOURCE_FILE.test(effect.path);
+  return effect.type === 'write' && READ_BY_APT.test(effect.path);
 }
 
 function finding(

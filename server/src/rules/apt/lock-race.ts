@@ -1,3 +1,4 @@
+import { APT_VERBS } from '../../facts/package-managers';
 import { addArguments } from '../../fix/commands';
 import { packageCall } from '../../model/boot/commands/packages';
 import { isLoopItem, mayHaveSetting } from '../../model/boot/package-settings';
@@ -6,7 +7,6 @@ import { isOwnFunction } from '../../model/boot/wrappers';
 import type { SimpleCommand } from '../../syntax/shell/types';
 import type { Rule } from '../rule';
 
-const LOCKING_VERBS = ['install', 'upgrade', 'dist-upgrade', 'full-upgrade', 'remove', 'purge', 'autoremove'];
 const TIMEOUT = /Lock\W+Timeout/i;
 const OPTION = ['-o', 'DPkg::Lock::Timeout=300'];
 const BACKGROUND_UPGRADE = /apt-daily|unattended-upgr|apt\.systemd\.daily/;
@@ -45,7 +45,7 @@ runcmd:
         const { command } = step;
         if (clearsTheWay(command)) return;
         const call = packageCall(command);
-        if (call?.manager !== 'apt-get' || !LOCKING_VERBS.includes(call.verb.value)) continue;
+        if (call?.manager !== 'apt-get' || !APT_VERBS.includes(call.verb.value)) continue;
         const loopsOverPackages = call.packages.some((word) => isLoopItem(plan, word));
         if (isRetried(step, loopsOverPackages) || mayHaveSetting(plan, step, call, TIMEOUT)) continue;
         yield {

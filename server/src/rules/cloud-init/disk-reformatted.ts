@@ -1,5 +1,5 @@
 import { combine, insertAfter, insertBefore, type Change, type Fix } from '../../fix/change';
-import { replaceListForm, shellWord } from '../../fix/list-form';
+import { quotedWord, replaceListForm } from '../../fix/list-form';
 import { setValue } from '../../fix/yaml';
 import { itemAt } from '../../model/boot/command-list';
 import { sparesUsedDisk } from '../../model/boot/disk-guards';
@@ -90,8 +90,8 @@ function refusesUsedDisk({ command, effects }: CommandStep): boolean {
 function guardWithBlkid({ script, syntax, args }: Command, device: string): Change {
   const item = script.list && itemAt(script.list, syntax.start)?.node;
   if (item?.kind === 'sequence') {
-    const words = syntax.words.map(({ value }) => shellWord(value));
-    return replaceListForm(item, `blkid ${shellWord(device)} || ${words.join(' ')}`);
+    const words = syntax.words.map(({ value }) => quotedWord(value));
+    return replaceListForm(item, `blkid ${quotedWord(device)} || ${words.join(' ')}`);
   }
   // As written, since a variable may name another disk on the next call.
   const written = args.find(({ value }) => value === device)?.source.value;

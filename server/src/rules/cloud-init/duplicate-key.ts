@@ -3,7 +3,7 @@ import { indent, itemAsWritten } from '../../fix/values';
 import { insertItems, removeEntries } from '../../fix/yaml';
 import { contentOf } from '../../syntax/yaml/content';
 import type { Collection, Entry, Node } from '../../syntax/yaml/nodes';
-import { entriesOf, get, isNull, itemsOf, placeOf, walk } from '../../syntax/yaml/read';
+import { branchOf, entriesOf, get, isNull, itemsOf, placeOf, walk } from '../../syntax/yaml/read';
 import { hasHole, isHole } from '../../text/holes';
 import { columnAt, indentOf, lineEnd } from '../../text/lines';
 import type { Finding, Rule } from '../rule';
@@ -63,17 +63,16 @@ function repeatsIn(root: Node): [Entry, Entry][] {
 
 /** Two separate conditions may exclude each other, so one key's branch must lie within the other's. */
 function standTogether(first: Entry, second: Entry): boolean {
-  return branchOf(first).startsWith(branchOf(second)) || branchOf(second).startsWith(branchOf(first));
-}
-
-function branchOf({ key }: Entry): string {
-  return key.source.branch(key.start);
+  return (
+    branchOf(first.key).startsWith(branchOf(second.key)) ||
+    branchOf(second.key).startsWith(branchOf(first.key))
+  );
 }
 
 /** None is safe: what was dropped starts to count, or is gone for good. */
 function keepingOne(earlier: Entry, later: Entry, isSame: boolean): Fix[] {
   const fix = (title: string, change: Change): Fix[] => [{ title, safe: false, changes: [change] }];
-  if (branchOf(earlier) !== branchOf(later) || usesAnchors(earlier) || usesAnchors(later)) return [];
+  if (branchOf(earlier.key) !== branchOf(later.key) || usesAnchors(earlier) || usesAnchors(later)) return [];
   if (isSame || isEmpty(later.value)) return fix('Remove the repeat', removeEntries([later]));
   const [first, second] = [earlier.value, later.value];
   if (first.kind === 'scalar' || isEmpty(first))

@@ -1,5 +1,6 @@
 import { replaceText } from '../../fix/change';
 import type { BootPlan } from '../../model/boot/plan';
+import { assignedValues } from '../../syntax/shell/word';
 import { stringAt } from '../../syntax/yaml/read';
 import type { Text } from '../../text/text';
 import type { Rule } from '../rule';
@@ -69,7 +70,7 @@ function textsOf(plan: BootPlan): Text[] {
   const words = plan.commands.flatMap(({ command: { syntax } }) => [
     ...syntax.words,
     ...syntax.redirects.flatMap(({ operator, target }) => (operator.startsWith('>') && target ? target : [])),
-    ...syntax.assignments.flatMap(({ value }) => value ?? []),
+    ...assignedValues(syntax.assignments),
   ]);
   const lines = plan.effects('write').flatMap(({ effect }) => effect.content?.split('\n') ?? []);
   return [...words.map(({ source }) => source), ...lines.filter(({ value }) => !/^\s*#/.test(value))];

@@ -1,5 +1,5 @@
 import { replaceText, type Fix } from '../../fix/change';
-import { replaceListForm, shellWord } from '../../fix/list-form';
+import { quotedWord, replaceListForm } from '../../fix/list-form';
 import { itemAt } from '../../model/boot/command-list';
 import type { Command } from '../../model/boot/step';
 import { Arguments } from '../../syntax/shell/arguments';
@@ -146,15 +146,15 @@ function rewriting(item: Node, elements: readonly Element[]): Fix[] {
 
 function asShell({ value, role }: Element): string {
   if (role === 'operator' || role === 'line') return value;
-  if (role === 'assignment') return value.replace(/(?<==).+/s, shellWord);
+  if (role === 'assignment') return value.replace(/(?<==).+/s, quotedWord);
   // HOME is not set at boot.
   if (role === 'expansion') return withExpansions(value.replace(/\$HOME\b|\$\{HOME\}/, '/root'));
-  return shellWord(value);
+  return quotedWord(value);
 }
 
 /** Variables go in double quotes, and globs stay outside them. */
 function withExpansions(value: string): string {
   return value.replace(/(?:\$\([^)]*\)|[^*?])+/g, (part) =>
-    part.includes('$') ? `"${part}"` : shellWord(part),
+    part.includes('$') ? `"${part}"` : quotedWord(part),
   );
 }

@@ -5,6 +5,7 @@ import type { BootFile, TemplateUse } from '../../model/file';
 import { isTerraformCode } from '../../model/reading/recognition';
 import { parseShell } from '../../syntax/shell/parse';
 import type { SimpleCommand } from '../../syntax/shell/types';
+import { assignedValues } from '../../syntax/shell/word';
 import { scanTemplate } from '../../syntax/template/template';
 import { reveal } from '../../text/holes';
 import { lazy } from '../../text/lazy';
@@ -120,7 +121,7 @@ function* doubled(plan: BootPlan, { source: { content } }: BootFile): Iterable<F
   for (const { words, assignments, redirects } of content.includes('$$') ? commandsOf(plan) : []) {
     const expansions = [
       ...words,
-      ...assignments.flatMap(({ value }) => value ?? []),
+      ...assignedValues(assignments),
       ...redirects.flatMap(({ target }) => target ?? []),
     ].flatMap((word) => word.expansions);
     for (const { at } of expansions.filter(({ name }) => name === '$')) {

@@ -1,11 +1,10 @@
+import { LAST_RELEASES } from '../../facts/karpenter-versions';
 import { poolOf } from '../../model/karpenter/pool';
 import { get, placeOf } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { migration } from '../shared/karpenter/migration';
 import { titleOf } from '../shared/objects';
 import { GENERAL_POOL } from '../shared/storage-examples';
-
-const LAST_RELEASES = { v1alpha5: '0.32', v1beta1: '1.0' };
 
 export const oldApiVersion: Rule = {
   id: 'karpenter/old-api-version',

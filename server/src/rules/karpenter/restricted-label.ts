@@ -1,3 +1,4 @@
+import { RESERVED_DOMAINS } from '../../facts/kubernetes/node-labels';
 import {
   AWS_INSTANCE,
   AWS_INSTANCE_LABELS,
@@ -60,7 +61,7 @@ function reserved(key: string, at: Node, { resource, version }: Pool): Finding |
   if (key === HOSTNAME || isIn('karpenter.sh')) {
     return { ...finding, message: `A pool may not set ${key}, so ${titleOf(resource)} is rejected.` };
   }
-  const owner = ['kubernetes.io', 'k8s.io'].find(isIn);
+  const owner = RESERVED_DOMAINS.find(isIn);
   if (!owner || OPEN_LABEL_DOMAINS.some(isIn)) return undefined;
   const cause = `${key} is in the restricted domain ${owner}`;
   return version === 'v1alpha5' || version === 'v1beta1'

@@ -5,6 +5,7 @@ import type { Cluster } from '../../model/cluster';
 import { ciliumInstallsIn } from '../../model/karpenter/cilium';
 import { poolOf, type Pool } from '../../model/karpenter/pool';
 import type { Taint } from '../../model/karpenter/taints';
+import { standsAlone } from '../../model/resource';
 import type { Mapping } from '../../syntax/yaml/nodes';
 import { entryOf, get, itemsOf, mappingAt, placeOf } from '../../syntax/yaml/read';
 import type { Finding, Rule } from '../rule';
@@ -48,7 +49,11 @@ export const startupTaint: Rule = {
           message: `Karpenter takes ${taint.key} under taints to be permanent, so ${titleOf(resource)} launches no node for pods that do not tolerate it.`,
           help: 'Move it to startupTaints, which pods need not tolerate.',
           fixes: () => [
-            { title: 'Move to startupTaints', safe: standsAlone(pool), changes: move(taint, nodeSpec) },
+            {
+              title: 'Move to startupTaints',
+              safe: standsAlone(pool.resource),
+              changes: move(taint, nodeSpec),
+            },
           ],
         };
       }
@@ -56,11 +61,6 @@ export const startupTaint: Rule = {
     },
   },
 };
-
-/** With a patch, the two lists may be in files that other overlays share. */
-function standsAlone({ resource }: Pool): boolean {
-  return resource.patchedBy.length === 0 && !resource.partial;
-}
 
 function move({ node }: Taint, nodeSpec: Mapping): Change[] {
   const taints = entryOf(nodeSpec, 'taints');

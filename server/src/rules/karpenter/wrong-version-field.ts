@@ -7,7 +7,7 @@ import type { Cluster } from '../../model/cluster';
 import { classReferenceOf } from '../../model/karpenter/node-class';
 import { poolOf, type Pool } from '../../model/karpenter/pool';
 import { foreignFields, generationOf, type ForeignField } from '../../model/karpenter/versions';
-import type { Resource } from '../../model/resource';
+import { standsAlone, type Resource } from '../../model/resource';
 import type { Mapping } from '../../syntax/yaml/nodes';
 import {
   entriesOf,
@@ -115,11 +115,6 @@ function isTargetTaken({ entry, setting }: ForeignField, spec: Mapping, target: 
   if (setting.conversion === 'limits')
     return entriesOf(entry.value).some(({ name }) => get(spec, target, name));
   return target === POLICY || target === DELAY ? has(POLICY) || has(DELAY) : has(target);
-}
-
-/** With a patch, the other half of a move may be in a file that other overlays share. */
-function standsAlone({ patchedBy, partial }: Resource): boolean {
-  return patchedBy.length === 0 && !partial;
 }
 
 function* oldNames(pool: Pool): Iterable<Finding> {

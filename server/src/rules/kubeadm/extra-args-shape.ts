@@ -15,7 +15,7 @@ import {
 } from '../../model/kubeadm/sections';
 import type { Resource } from '../../model/resource';
 import type { Collection, Node } from '../../syntax/yaml/nodes';
-import { get, isUnknown, itemsOf, placeOf, stringAt } from '../../syntax/yaml/read';
+import { branchOf, get, isUnknown, itemsOf, placeOf, stringAt } from '../../syntax/yaml/read';
 import { isHole } from '../../text/holes';
 import type { Finding, Rule } from '../rule';
 
@@ -130,7 +130,7 @@ function wrongShape(block: Block, value: Collection, resource: Resource): Findin
 /** Where a template picks the API version, text that its branches share cannot suit them all. */
 function forThisVersion(fix: Fix, { root }: Resource): Fix {
   const version = get(root, 'apiVersion');
-  const branch = version?.source.branch(version.start);
+  const branch = version && branchOf(version);
   return { ...fix, changes: fix.changes.map((change) => onlyInBranch(branch, change)) };
 }
 

@@ -9,7 +9,7 @@ import { keyText, pathOf, type Place } from '../../model/keys/places';
 import type { StrayKey } from '../../model/keys/stray-keys';
 import { treesOfCloudConfig, treesOfFragment, treesOfResource, type KeyedTree } from '../../model/keys/trees';
 import type { Entry } from '../../syntax/yaml/nodes';
-import { get } from '../../syntax/yaml/read';
+import { branchOf, get } from '../../syntax/yaml/read';
 import { memoize, memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { Checks, CloudConfig, Context, Finding } from '../rule';
@@ -87,5 +87,5 @@ export function renamings(entry: Entry, holder: Place, names: readonly string[],
 /** Another branch of the template may write the right key beside the wrong one. */
 function isConditional({ node }: Place): boolean {
   if (node.kind !== 'mapping') return false;
-  return new Set(node.written.map(({ key }) => key.source.branch(key.start))).size > 1;
+  return new Set(node.written.map(({ key }) => branchOf(key))).size > 1;
 }

@@ -5,6 +5,7 @@ import type { BootPlan } from '../../model/boot/plan';
 import type { Command, CommandStep, Script } from '../../model/boot/step';
 import { familyOf } from '../../model/distribution';
 import type { Word } from '../../syntax/shell/types';
+import { assignedValues } from '../../syntax/shell/word';
 import type { Context, Finding, Rule } from '../rule';
 
 type Use = Pick<Finding, 'at' | 'message'>;
@@ -71,7 +72,7 @@ function expansionOfHome(plan: BootPlan, step: CommandStep, context: Context): U
 function wordsOf({ syntax }: Command, withText = true): Word[] {
   const redirects = syntax.redirects.filter(({ operator }) => withText || !operator.startsWith('<<'));
   return [
-    ...syntax.assignments.flatMap(({ value }) => value ?? []),
+    ...assignedValues(syntax.assignments),
     ...syntax.words,
     ...redirects.flatMap(({ target }) => target ?? []),
   ];

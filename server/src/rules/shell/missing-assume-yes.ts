@@ -1,10 +1,9 @@
+import { APT_VERBS, RPM_VERBS } from '../../facts/package-managers';
 import { addArguments } from '../../fix/commands';
 import { packageCall, type PackageCall } from '../../model/boot/commands/packages';
 import { hasInput, mayHaveSetting } from '../../model/boot/package-settings';
 import type { Rule } from '../rule';
 
-const APT_VERBS = ['install', 'upgrade', 'dist-upgrade', 'full-upgrade', 'remove', 'purge', 'autoremove'];
-const RPM_VERBS = ['install', 'upgrade', 'update', 'remove'];
 const PROMPTING_VERBS: Record<string, readonly string[] | undefined> = {
   apt: APT_VERBS,
   'apt-get': APT_VERBS,

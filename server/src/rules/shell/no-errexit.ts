@@ -4,6 +4,7 @@ import { installersOf } from '../../model/boot/installers';
 import type { BootPlan } from '../../model/boot/plan';
 import { callChain, isCommandStep, type CommandStep } from '../../model/boot/step';
 import type { SimpleCommand } from '../../syntax/shell/types';
+import { assignedValues } from '../../syntax/shell/word';
 import { reveal } from '../../text/holes';
 import { memoizeBriefly } from '../../text/lazy';
 import type { Rule } from '../rule';
@@ -80,7 +81,7 @@ function failsUnnoticed(plan: BootPlan, step: CommandStep): boolean {
 }
 
 function readsStatus({ words, assignments }: SimpleCommand): boolean {
-  const values = [...words, ...assignments.flatMap(({ value }) => value ?? [])];
+  const values = [...words, ...assignedValues(assignments)];
   return values.some(({ value }) => /\$\{?(?:\?|PIPESTATUS)/.test(reveal(value)));
 }
 

@@ -3,7 +3,7 @@ import { rewrite, TextBuilder } from '../../text/builder';
 import { escaping, readOnly } from '../../text/encoders';
 import { conceal, hasHole } from '../../text/holes';
 import type { Encoder, Text } from '../../text/text';
-import type { Expansion, Variables, Word } from './types';
+import type { Assignment, Expansion, Variables, Word } from './types';
 
 export type Quoting = 'none' | 'double' | 'heredoc' | 'quoted-heredoc';
 
@@ -152,4 +152,8 @@ export function splitWords({ text }: Word): Word[] {
 function expand(part: WordPart, variables: Variables): string {
   const name = /^\$(?:(\w+)|\{(\w+)\})$/.exec(part.text);
   return variables(name?.[1] ?? name?.[2] ?? '') ?? conceal(part.text);
+}
+
+export function assignedValues(assignments: readonly Assignment[]): Word[] {
+  return assignments.flatMap(({ value }) => value ?? []);
 }

@@ -98,3 +98,8 @@ export function walk(node: Node, visit: (node: Node, key: string | undefined) =>
   if (node.kind === 'mapping') for (const entry of node.written) walk(entry.value, visit, entry.name);
   if (node.kind === 'sequence') for (const item of node.written) walk(item, visit);
 }
+
+/** The template branches around a node's start; empty where it is always there. */
+export function branchOf({ source, start }: Node): string {
+  return source.branch(start);
+}

@@ -14,7 +14,7 @@ import {
 } from '../../../model/karpenter/node-class';
 import { poolsIn, type Pool } from '../../../model/karpenter/pool';
 import { foreignFields, generationOf } from '../../../model/karpenter/versions';
-import type { Resource } from '../../../model/resource';
+import { standsAlone, type Resource } from '../../../model/resource';
 import type { Entry, Node, Scalar } from '../../../syntax/yaml/nodes';
 import { entryOf, get, mappingAt, nameAt, scalarAt, stringAt } from '../../../syntax/yaml/read';
 import { groupBy } from '../../../text/collections';
@@ -58,7 +58,7 @@ function usersOf({ resource }: NodeClass, pool: Pool, cluster: Cluster): Pool[] 
 /** It is whole, written in one place, and true to its own version. */
 function isSound(resource: Resource): boolean {
   const generation = generationOf(resource);
-  const isWhole = !resource.partial && resource.patchedBy.length === 0 && resource.root.alias === undefined;
+  const isWhole = standsAlone(resource) && resource.root.alias === undefined;
   return isWhole && generation !== undefined && foreignFields(resource, generation).length === 0;
 }
 
