@@ -7,7 +7,7 @@ import { poolOf } from '../../model/karpenter/pool';
 import { get, itemsOf, placeOf, stringAt } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { titleOf } from '../shared/objects';
-import { GENERAL_POOL } from '../shared/storage-examples';
+import { GENERAL_POOL } from '../shared/example-objects';
 
 /** What other tools call these values, in lower case and without punctuation. */
 const MEANT_VALUES = new Map([

@@ -17,7 +17,7 @@ import type { Mapping, Node } from '../../syntax/yaml/nodes';
 import { get, isAbsent, mappingAt, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
 import type { Finding, Rule } from '../rule';
 import { linksTo, titleOf, titleOfFirst } from '../shared/objects';
-import { GENERAL_POOL } from '../shared/storage-examples';
+import { GENERAL_POOL } from '../shared/example-objects';
 
 const MOST_OFFERS = 3;
 

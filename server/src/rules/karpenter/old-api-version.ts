@@ -4,7 +4,7 @@ import { get, placeOf } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { migration } from '../shared/karpenter/migration';
 import { titleOf } from '../shared/objects';
-import { GENERAL_POOL } from '../shared/storage-examples';
+import { GENERAL_POOL } from '../shared/example-objects';
 
 export const oldApiVersion: Rule = {
   id: 'karpenter/old-api-version',

@@ -11,7 +11,7 @@ import { isTerraformCode } from '../../model/reading/recognition';
 import { isAbsent, stringAt } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { linksTo, placeOfName, titleOf, titleOfFirst } from '../shared/objects';
-import { GENERAL_POOL, manifests } from '../shared/storage-examples';
+import { GENERAL_POOL, manifests } from '../shared/example-objects';
 
 const QUORUM_IMAGES = ['etcd', 'zookeeper', 'cp-zookeeper', 'consul', 'vault'];
 const SMALLEST_QUORUM = 3;

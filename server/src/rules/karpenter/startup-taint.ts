@@ -10,7 +10,7 @@ import type { Mapping } from '../../syntax/yaml/nodes';
 import { entryOf, get, itemsOf, mappingAt, placeOf } from '../../syntax/yaml/read';
 import type { Finding, Rule } from '../rule';
 import { placeOfName, titleOf } from '../shared/objects';
-import { GENERAL_POOL } from '../shared/storage-examples';
+import { GENERAL_POOL } from '../shared/example-objects';
 
 const CILIUM_TAINT = 'node.cilium.io/agent-not-ready';
 

@@ -22,7 +22,7 @@ import {
 import type { Finding, Rule } from '../rule';
 import { DELAY, moveField, POLICY } from '../shared/karpenter/move-field';
 import { moveKubelet } from '../shared/karpenter/move-kubelet';
-import { GENERAL_POOL } from '../shared/storage-examples';
+import { GENERAL_POOL } from '../shared/example-objects';
 
 const DISRUPTION = '  disruption:\n    consolidateAfter: 10m\n';
 

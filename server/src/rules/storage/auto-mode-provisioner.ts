@@ -11,7 +11,7 @@ import { placeOf } from '../../syntax/yaml/read';
 import { groupBy } from '../../text/collections';
 import type { Rule } from '../rule';
 import { linksTo, ownersOf, titleOfFirst } from '../shared/objects';
-import { EBS_CLAIM, EBS_CLASS, manifests, POD_ON_GENERAL_POOL } from '../shared/storage-examples';
+import { EBS_CLAIM, EBS_CLASS, manifests, POD_ON_GENERAL_POOL } from '../shared/example-objects';
 
 const NODE_GROUP_LABELS = ['eks.amazonaws.com/nodegroup', 'alpha.eksctl.io/nodegroup-name'];
 const AUTO_MODE_POD = POD_ON_GENERAL_POOL.replace('karpenter.sh/nodepool: general', `${COMPUTE_TYPE}: auto`);

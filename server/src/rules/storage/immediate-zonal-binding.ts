@@ -10,7 +10,7 @@ import { usesOf } from '../../model/storage/usage';
 import { get, placeOf, scalarAt } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { linksTo, ownersOf, titleOf } from '../shared/objects';
-import { EBS_CLASS } from '../shared/storage-examples';
+import { EBS_CLASS } from '../shared/example-objects';
 
 const LATE = 'WaitForFirstConsumer';
 

@@ -10,7 +10,7 @@ import { get, isAbsent, itemsOf, nameAt, placeOf, scalarAt, stringAt } from '../
 import { isTemplated } from '../../syntax/yaml/scalar-types';
 import type { Rule, Severity } from '../rule';
 import { linksTo } from '../shared/objects';
-import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/storage-examples';
+import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/example-objects';
 
 const DATABASE = `apiVersion: v1
 kind: Pod

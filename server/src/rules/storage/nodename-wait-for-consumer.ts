@@ -11,7 +11,7 @@ import type { Entry, Mapping } from '../../syntax/yaml/nodes';
 import { entryOf, get, isAbsent, mappingAt, placeOf, stringAt } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { linksTo, titleOf } from '../shared/objects';
-import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/storage-examples';
+import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/example-objects';
 
 const pod = (placement: string): string => `apiVersion: v1
 kind: Pod

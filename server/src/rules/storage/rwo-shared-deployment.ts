@@ -7,7 +7,7 @@ import { entryOf, get, placeOf } from '../../syntax/yaml/read';
 import type { Rule, Severity } from '../rule';
 import { linksTo, titleOf } from '../shared/objects';
 import { recreateOnRollout } from '../shared/recreate';
-import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/storage-examples';
+import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/example-objects';
 
 const deployment = (strategy: string): string => `apiVersion: apps/v1
 kind: Deployment

@@ -16,7 +16,7 @@ import type { Rule } from '../rule';
 import { keepOnOneNode } from '../shared/one-node';
 import { linksTo, titleOf } from '../shared/objects';
 import { recreateOnRollout } from '../shared/recreate';
-import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/storage-examples';
+import { EBS_CLAIM, EBS_CLASS, manifests } from '../shared/example-objects';
 
 const USUAL_EBS_CLASSES = ['gp2', 'gp3'];
 

@@ -6,7 +6,7 @@ import type { Entry } from '../../syntax/yaml/nodes';
 import { entryOf, get, isUnknown, placeOf, stringAt } from '../../syntax/yaml/read';
 import type { Rule } from '../rule';
 import { titleOfClaim } from '../shared/objects';
-import { EBS_CLAIM } from '../shared/storage-examples';
+import { EBS_CLAIM } from '../shared/example-objects';
 
 const BIND_COMPLETED = 'pv.kubernetes.io/bind-completed';
 

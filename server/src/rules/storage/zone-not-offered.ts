@@ -21,7 +21,7 @@ import {
   GENERAL_POOL,
   manifests,
   POD_ON_GENERAL_POOL,
-} from '../shared/storage-examples';
+} from '../shared/example-objects';
 
 const example = (poolZones: string): string =>
   manifests(
