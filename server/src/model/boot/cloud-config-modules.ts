@@ -46,7 +46,7 @@ export function declareSources(recorder: Recorder, root: Mapping): void {
   }
   // cloud-init refreshes the index once it has added them.
   const sources = entryOf(get(root, 'apt'), 'sources')?.key;
-  if (sources) recorder.declare(sources, [{ type: 'refresh', at: placeOf(sources), manager: 'packages' }]);
+  if (sources) recorder.declare(sources, [{ type: 'refresh', at: placeOf(sources) }]);
   for (const { key, name, value } of entriesOf(get(root, 'yum_repos'))) {
     declare(key, `/etc/yum.repos.d/${name}.repo`, get(value, 'baseurl'));
   }
@@ -56,15 +56,13 @@ export function declareSources(recorder: Recorder, root: Mapping): void {
 }
 
 export function declarePackages(recorder: Recorder, root: Mapping): void {
-  const manager = 'packages';
   const packages = declaredItems(root, 'packages');
   const flags = ['package_update', 'package_upgrade', 'apt_update', 'apt_upgrade'].map((key) =>
     entryOf(root, key),
   );
   const flag = flags.find((entry) => entry && booleanAt(entry.value) !== false);
   const reason = flag?.key ?? (packages.length > 0 ? (entryOf(root, 'packages')?.key ?? root) : undefined);
-  if (reason)
-    recorder.declare(reason, [{ type: 'refresh', at: placeOf(reason), manager, unknown: reason === root }]);
+  if (reason) recorder.declare(reason, [{ type: 'refresh', at: placeOf(reason), unknown: reason === root }]);
   for (const item of packages.flatMap((entry) => (entry === root ? entry : packagesIn(entry)))) {
     declarePackage(recorder, item);
   }

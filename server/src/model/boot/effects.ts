@@ -24,7 +24,7 @@ interface EffectDetails {
   /** `reach` is what it can take: `rm` only files, `rmdir` and `rm -d` empty directories, `rm -r` and `mv` all. */
   remove: { readonly path: string; readonly reach: 'files' | 'empty-directories' | 'all' };
   chmod: { readonly path: string; readonly mode: string; readonly recursive: boolean };
-  chown: { readonly path: string; readonly owner: string; readonly recursive: boolean };
+  chown: { readonly path: string; readonly recursive: boolean };
   format: {
     readonly device: string | undefined;
     readonly label: string | undefined;
@@ -54,7 +54,7 @@ interface EffectDetails {
   /** `manager` is the program, or `packages` for cloud-init's own key. */
   install: { readonly name: string; readonly version: string | undefined; readonly manager: string };
   /** The package index is brought up to date. */
-  refresh: { readonly manager: string };
+  refresh: object;
   /** `unit` has no `.service`. `enable --now` gives both an `enable` and a `start`. */
   service: { readonly action: string; readonly unit: string; readonly blocks: boolean };
   /** Cluster API's own call has no `args`; its action is `init` where the first machine inits and others join. */

@@ -14,9 +14,7 @@ export interface Occurrence<T extends EffectType> {
 
 /** "X is missing" is certain only on `no`. */
 export type Answer<T extends EffectType> =
-  | ({ readonly is: 'yes' } & Occurrence<T>)
-  | { readonly is: 'no' }
-  | { readonly is: 'unknown'; readonly why: string };
+  ({ readonly is: 'yes' } & Occurrence<T>) | { readonly is: 'no' } | { readonly is: 'unknown' };
 
 export type EffectTest<T extends EffectType> = (effect: EffectOf<T>, step: Step) => boolean;
 
@@ -71,12 +69,11 @@ export class BootPlan {
   happens<T extends EffectType>(type: T, matches: EffectTest<T>, interval: Interval = {}): Answer<T> {
     const found = last(this.matching(type, matches), interval);
     if (found) return { is: 'yes', ...found };
-    const unreadable = this.unreadable(interval);
-    if (unreadable) return { is: 'unknown', why: unreadable.effect.why };
+    if (this.unreadable(interval)) return { is: 'unknown' };
     const unknown = cached(this.unknownByType, type, () =>
       this.all(type).filter(({ effect }) => effect.unknown),
     );
-    return last(unknown, interval) ? { is: 'unknown', why: 'a value is only known later' } : { is: 'no' };
+    return last(unknown, interval) ? { is: 'unknown' } : { is: 'no' };
   }
 
   /** The first step in the interval that we cannot read. */

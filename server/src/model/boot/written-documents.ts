@@ -1,11 +1,9 @@
-import type { YamlDocument } from '../../syntax/yaml/nodes';
 import { parseYaml } from '../../syntax/yaml/parse';
 import { memoizeBriefly } from '../../text/lazy';
 import { resourceOf, type Resource } from '../resource';
 import type { BootPlan, Occurrence } from './plan';
 
 export interface WrittenDocument extends Occurrence<'write'> {
-  readonly document: YamlDocument;
   readonly resource: Resource;
 }
 
@@ -17,7 +15,7 @@ export const writtenDocuments = memoizeBriefly((plan: BootPlan): WrittenDocument
       return [];
     return parseYaml(content).flatMap((document) => {
       const resource = document.error ? undefined : resourceOf(document.root);
-      return resource ? [{ ...write, document, resource }] : [];
+      return resource ? [{ ...write, resource }] : [];
     });
   }),
 );

@@ -62,11 +62,8 @@ export function classKindsOf(pool: Pool, reference: Node | undefined): string[] 
 }
 
 /** The nearest classes that have the referenced name. */
-export function classesOf(
-  pool: Pool,
-  cluster: Cluster,
-  reference = classReferenceOf(pool)?.value,
-): Resource[] {
+export function classesOf(pool: Pool, cluster: Cluster): Resource[] {
+  const reference = classReferenceOf(pool)?.value;
   const name = nameAt(reference, 'name');
   return classKindsOf(pool, reference).flatMap((kind) => {
     const resolution = cluster.resolve(pool.resource, { kind, name });

@@ -10,13 +10,12 @@ export function readCall(
   length: number,
 ): Omit<HclCall, keyof HclPlace | 'interpolated'> {
   const { value } = source;
-  const at = source.slice(start, start + name.length);
   const argument = start + length;
-  if (value[argument] !== '"') return { name, at, path: undefined, variables: undefined };
+  if (value[argument] !== '"') return { name, path: undefined, variables: undefined };
   const pathEnd = endOfString(value, argument);
   const map = /^\s*,\s*\{/.exec(value.slice(pathEnd, pathEnd + 200));
   const variables = map ? keysOfMap(value, pathEnd + map[0].length) : undefined;
-  return { name, at, path: value.slice(argument + 1, pathEnd - 1), variables };
+  return { name, path: value.slice(argument + 1, pathEnd - 1), variables };
 }
 
 /** Nothing for a map that is computed, or whose keys are. */

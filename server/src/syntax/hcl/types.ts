@@ -16,7 +16,6 @@ export interface Heredoc extends HclPlace {
 
 export interface HclCall extends HclPlace {
   readonly name: string;
-  readonly at: Text;
   /** The first argument, if it is a string, as written. */
   readonly path: string | undefined;
   /** The keys of the second argument, if it is a literal map. */

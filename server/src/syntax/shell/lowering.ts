@@ -211,7 +211,7 @@ export class Lowering {
 
   private redirect(node: Bash.Redirection, around: Surroundings): Redirect {
     const descriptor = node.descriptor?.type === 'FileDescriptor' ? node.descriptor.value : undefined;
-    const common = { operator: node.operator, descriptor, at: this.slice(node), inherited: false };
+    const common = { operator: node.operator, descriptor, inherited: false };
     if (node.type !== 'HereDoc') return { ...common, target: node.target && this.word(node.target, around) };
     for (const open of this.openStatements) open.end = Math.max(open.end, (node.closing ?? node.body).end);
     const quoted = node.delimiter?.quoted === true;

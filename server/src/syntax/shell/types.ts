@@ -40,7 +40,6 @@ export interface Redirect {
   readonly descriptor: number | undefined;
   /** The file; for a heredoc or a here-string, its text. */
   readonly target: Word | undefined;
-  readonly at: Text;
   /** It belongs to a group or a loop around the command. */
   readonly inherited: boolean;
 }

@@ -163,11 +163,10 @@ export const fileCommands: EffectReaders = {
   chown(command) {
     const args = new Arguments(command.args);
     const recursive = args.has('-R', '--recursive');
-    const [owner, ...paths] = args.operands;
+    const paths = args.operands.slice(1);
     return paths.map(({ text }) => ({
       type: 'chown',
       ...pathTarget(command, text),
-      owner: owner?.value ?? '',
       recursive,
     }));
   },

@@ -71,7 +71,7 @@ const manage: EffectReader = (command) => {
   if (!call) return command.args.some(({ value }) => hasHole(value)) ? [unknownInstall] : [];
   const refreshes =
     manager.startsWith('apt') && (call.verb.value === 'update' || call.args.has('-U', '--update'));
-  const refresh: Effect[] = refreshes ? [{ type: 'refresh', at, manager }] : [];
+  const refresh: Effect[] = refreshes ? [{ type: 'refresh', at }] : [];
   if (!INSTALL_VERBS.includes(call.verb.value)) return refresh;
   if (command.wrappers.some(({ name }) => name === 'xargs')) return [...refresh, unknownInstall];
   return [...refresh, ...call.packages.map(({ text }) => installEffect(text, manager))];
@@ -79,7 +79,7 @@ const manage: EffectReader = (command) => {
 
 /** It refreshes the index too, unless it is old or told not to. */
 const addRepository: EffectReader = (command) => [
-  { type: 'refresh', at: placeOfCommand(command), manager: 'apt', unknown: true },
+  { type: 'refresh', at: placeOfCommand(command), unknown: true },
 ];
 
 /** For the managers whose verb is an option. */
