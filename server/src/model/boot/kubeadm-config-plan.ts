@@ -1,3 +1,4 @@
+import { GENERATED_CONFIGS } from '../../facts/kubernetes/generated-files';
 import { flattenTemplate } from '../../syntax/template/template';
 import type { Mapping, Scalar } from '../../syntax/yaml/nodes';
 import { get, isAbsent, isUnknown, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
@@ -65,9 +66,8 @@ function addKubeadmCall(recorder: Recorder, config: KubeadmConfig): void {
     role === 'worker' ||
     (resource?.kind === 'KubeadmConfig' && !get(spec, 'initConfiguration') && get(spec, 'joinConfiguration'));
   const action = onlyJoins ? 'join' : 'init';
-  const generated = onlyJoins ? '/run/kubeadm/kubeadm-join-config.yaml' : '/run/kubeadm/kubeadm.yaml';
   const at = placeOf(scalarAt(resource?.root, 'kind') ?? spec);
-  const path = isIgnition(config) ? '/etc/kubeadm.yml' : generated;
+  const path = GENERATED_CONFIGS[isIgnition(config) ? 'ignition' : action];
   recorder.add({
     at,
     implicit: true,

@@ -32,3 +32,8 @@ export function mayName(pattern: string, path: string): boolean {
   if (hasHole(pattern)) return path.startsWith(knownPrefix(pattern));
   return pattern === path || (/[*?[{]/.test(pattern) && picomatch.isMatch(path, pattern));
 }
+
+/** It can stand in a command without quotes. */
+export function isPlainPath(path: string): boolean {
+  return /^[\w./-]+$/.test(path);
+}

@@ -1,8 +1,9 @@
+import { GENERATED_CONFIGS } from '../../facts/kubernetes/generated-files';
 import { WITH_SUPER_ADMIN } from '../../facts/kubernetes/releases';
 import type { Fix } from '../../fix/change';
 import { addCommands } from '../../fix/commands';
 import { isIgnition } from '../../model/boot/kubeadm-config-plan';
-import { isInside } from '../../model/boot/paths';
+import { isInside, isPlainPath } from '../../model/boot/paths';
 import type { BootPlan, Occurrence } from '../../model/boot/plan';
 import type { Step } from '../../model/boot/step';
 import { runsOf } from '../../model/kubeadm/preflight';
@@ -123,15 +124,14 @@ function useSuperAdminConf(plan: BootPlan, init: Step, manifest: string): Fix {
     String.raw`sed -i -E 's#(\bpath\W+etc/kubernetes/)${from}.conf#\1${to}.conf#' ${manifest}`;
   const isFirstNode =
     plan.config && isIgnition(plan.config)
-      ? 'grep -q InitConfiguration /etc/kubeadm.yml'
-      : '[ -f /run/kubeadm/kubeadm.yaml ]';
+      ? `grep -q InitConfiguration ${GENERATED_CONFIGS.ignition}`
+      : `[ -f ${GENERATED_CONFIGS.init} ]`;
   const swap = replace('admin', 'super-admin');
-  const isPlainPath = /^[\w./-]+$/.test(manifest);
   return {
     title: 'Use super-admin.conf while the first node runs kubeadm init',
     safe: false,
     changes: [
-      isPlainPath
+      isPlainPath(manifest)
         ? addCommands(plan, 'before', init, [init.implicit ? `if ${isFirstNode}; then ${swap}; fi` : swap])
         : undefined,
       addCommands(plan, 'after', init, [replace('super-admin', 'admin')]),

@@ -2,6 +2,7 @@
 import { combine, insertAfter, type Change, type Fix } from '../../fix/change';
 import { addArguments, addCommands, addFirstCommands } from '../../fix/commands';
 import { addToList, insertItems, setPath } from '../../fix/yaml';
+import { isPlainPath } from '../../model/boot/paths';
 import type { BootPlan } from '../../model/boot/plan';
 import type { AppliedPatch } from '../../model/capi/class-patches';
 import type { KubeadmConfig } from '../../model/capi/kubeadm-config';
@@ -12,12 +13,9 @@ import { checkNameOf, type LostFound } from '../../model/node/lost-found';
 import { get, itemsOf } from '../../syntax/yaml/read';
 import { groupBy } from '../../text/collections';
 
-/** It can stand in a command without quotes. */
-const PLAIN_PATH = /^[\w./-]+$/;
-
 export function lostFoundFixes(plan: BootPlan, found: LostFound): Fix[] {
   const { path } = found.etcd;
-  if (!PLAIN_PATH.test(found.etcd.dataDir)) return [];
+  if (!isPlainPath(found.etcd.dataDir)) return [];
   const check = checkNameOf(found.etcd);
   return [
     {
@@ -43,7 +41,7 @@ export function lostFoundFixes(plan: BootPlan, found: LostFound): Fix[] {
 /** For a ClusterClass patch that sets the whole list of commands and cannot be made to append. */
 export function removeInPatch({ operation }: AppliedPatch, { etcd }: LostFound): Fix[] {
   const last = itemsOf(operation.value).at(-1);
-  if (!last || !PLAIN_PATH.test(etcd.dataDir)) return [];
+  if (!last || !isPlainPath(etcd.dataDir)) return [];
   return [
     {
       title: `Remove ${etcd.path}/lost+found in the patch's own commands`,
