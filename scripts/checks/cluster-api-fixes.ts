@@ -1,7 +1,7 @@
 // Every Cluster API object that a fix changes must be valid under its CRD, with kustomize's and its ClusterClass's
 // patches applied. Only a required key that the input never had is excused, since fixtures leave those out.
 import assert from 'node:assert/strict';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { linterOf, ROOT, type Files } from '../../test/support/memory';
 import { errorsByObject, upstreamValidatorOrSkip } from '../lib/object-errors';
 import { fixedWorkspaces, withoutErrors } from '../lib/workspaces';

@@ -1,7 +1,7 @@
 // Every pool and node class that a Karpenter rule's fix changes must be valid under its CRD. A required key that the
 // input never had is excused, since fixtures leave those out. Nothing is excused in a migrated object.
 import assert from 'node:assert/strict';
-import { join, posix } from 'node:path';
+import { posix } from 'node:path';
 import { linterOf, ROOT, type Files } from '../../test/support/memory';
 import { errorsByObject, upstreamValidatorOrSkip } from '../lib/object-errors';
 import { fixedWorkspaces, withoutErrors } from '../lib/workspaces';

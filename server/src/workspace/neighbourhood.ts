@@ -31,7 +31,7 @@ export class Neighbourhood {
     const directories = ancestorsOf(path);
     const templateParents = directories
       .filter((directory) => posix.basename(directory) === 'templates')
-      .map(posix.dirname);
+      .map((directory) => posix.dirname(directory));
     return {
       chart: templateParents.find((parent) => this.list(parent).includes('Chart.yaml')),
       inAnsibleTemplates: templateParents.some(
