@@ -45,6 +45,7 @@ export default defineConfig(
   { ignores: ['dist', '.cache', 'examples'] },
   js.configs.recommended,
   { languageOptions: { globals: { ...globals.node, ...globals.mocha } } },
+  { rules: { curly: ['error', 'multi-line'] } },
   { files: ['test/**/*.ts', 'scripts/**/*.ts'], extends: [typescript.configs.recommended] },
   {
     files: ['client/src/**/*.ts', 'server/src/**/*.ts'],

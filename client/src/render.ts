@@ -19,8 +19,9 @@ export function renderMarkdown(markdown: string): string {
 /** What a link from the server becomes in the editor; empty if it is none of ours. */
 export function commandLink(link: string): string {
   if (link.startsWith('https://')) return link;
-  if (link.startsWith(`${RULE_SCHEME}:`))
+  if (link.startsWith(`${RULE_SCHEME}:`)) {
     return command('bringup.showRule', link.slice(RULE_SCHEME.length + 1));
+  }
   return /#L\d+,\d+$/.test(link) ? command('bringup.reveal', link) : '';
 }
 

@@ -26,10 +26,11 @@ export async function fixAll(): Promise<void> {
   );
   if (document.version !== version) throw new Error('The file changed meanwhile, so nothing was fixed.');
   if (action?.edit) await workspace.applyEdit(action.edit);
-  else
+  else {
     void window.showInformationMessage(
       'Nothing in this file has a safe fix. Quick Fix on a finding offers the others.',
     );
+  }
 }
 
 /** Shows the rule that a link names, else the one whose finding is under the cursor, else the one the user picks. */

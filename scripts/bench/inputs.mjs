@@ -144,8 +144,9 @@ function treeFile(n) {
 }
 
 export function writeTree(folder, fileCount) {
-  for (let n = 0; n < fileCount; n++)
+  for (let n = 0; n < fileCount; n++) {
     write(join(folder, `group-${Math.floor(n / 100)}`, `file-${n}.yaml`), treeFile(n));
+  }
   return folder;
 }
 

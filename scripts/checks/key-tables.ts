@@ -72,8 +72,9 @@ function* changesBelow(node, path: string): Iterable<Change> {
       if (!isScalar(key) || (path === '' && /^(?:apiVersion|kind)$/.test(key.source))) continue;
       const [start, end] = key.range;
       const here = `${path}.${key.source}`;
-      for (const text of misspellings(key.source))
+      for (const text of misspellings(key.source)) {
         yield { sort: 'misspelt keys', path: here, from: start, start, end, text };
+      }
       yield* changesOfValue(value, here, start);
     }
   }

@@ -31,8 +31,9 @@ export function errorsByObject(roots: readonly Node[], validate: CrdValidator): 
 
 /** The plain data that a validator takes. Adds to `unknown` the paths of the values that a template decides. */
 function dataOf(node: Node, path: string, unknown: Set<string>) {
-  if (node.kind === 'sequence')
+  if (node.kind === 'sequence') {
     return node.items.map((item, index) => dataOf(item, `${path}/${index}`, unknown));
+  }
   if (node.kind === 'mapping') {
     // kustomize consumes its directive.
     const entries = node.entries.filter(({ name }) => name !== '$patch');

@@ -23,8 +23,9 @@ function readFolder(folder: string): Files {
 }
 
 function* workspaces(): Iterable<[string, Files]> {
-  for (const { topic, cases } of readFixtures())
+  for (const { topic, cases } of readFixtures()) {
     for (const { name, files } of cases) yield [`${topic}: ${name}`, files];
+  }
   for (const { id, docs } of RULES) yield [`the example of ${id}`, exampleFiles(docs.bad)];
   if (!existsSync(CASES)) return;
   for (const path of readdirSync(CASES, { recursive: true, encoding: 'utf8' })) {
@@ -36,8 +37,9 @@ function* workspaces(): Iterable<[string, Files]> {
 export function* fixedWorkspaces(): Iterable<FixedWorkspace> {
   for (const [origin, before] of workspaces()) {
     for (const problem of lintFiles(before)) {
-      for (const fix of problem.fixes())
+      for (const fix of problem.fixes()) {
         yield { title: `${origin}: ${problem.rule}, "${fix.title}"`, before, after: applyFix(before, fix) };
+      }
     }
   }
 }

@@ -143,8 +143,9 @@ describe('fixes that write ignore comments', () => {
     const { workspace } = linterOf(files);
     const values: string[] = [];
     for (const { document } of workspace.paths.flatMap((path) => workspace.file(path)!.documents)) {
-      if (document.root && !document.error)
+      if (document.root && !document.error) {
         walk(document.root, (node) => node.kind === 'scalar' && values.push(node.value));
+      }
     }
     return values;
   }

@@ -70,8 +70,9 @@ describe('log signatures', () => {
   });
 
   it('finds no cause in echoed commands, or in messages that only look like one', () => {
-    for (const log of HARMLESS_LOGS.get('lookalikes')!)
+    for (const log of HARMLESS_LOGS.get('lookalikes')!) {
       assert.equal(explainLines(log).cause?.id, undefined, log);
+    }
   });
 
   it('calls a failure a retry when the same thing succeeds later, but not when it succeeded earlier', () => {

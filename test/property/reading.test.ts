@@ -88,8 +88,9 @@ describe('reading files', () => {
   };
   for (const [form, save] of Object.entries(savedForms)) {
     it(`gives the same findings with ${form}`, () => {
-      for (const { files, name } of fixtureCases)
+      for (const { files, name } of fixtureCases) {
         assert.deepEqual(findingsOf(mapFiles(files, save)), findingsOf(files), name);
+      }
     });
   }
 });

@@ -79,12 +79,13 @@ function shape(node) {
 function routesAgree(content: string) {
   const text = fileText('file', content);
   const strict = parseStrictly(text, { aliases: 0, nodes: 0 });
-  if (strict)
+  if (strict) {
     assert.deepEqual(
       shape(parseTolerantly(text, { aliases: 0, nodes: 0 }).root),
       shape(strict.root),
       content,
     );
+  }
   return strict !== undefined;
 }
 

@@ -20,8 +20,9 @@ export function assertFixesDoNoHarm(files: Files, problems) {
         `${added[0]?.message}\n${shown}`,
       );
       for (const [name, content] of Object.entries(fixed)) {
-        if (files[name].includes('\r\n'))
+        if (files[name].includes('\r\n')) {
           assert.doesNotMatch(content, /(?<!\r)\n/, `line ends are mixed; ${shown}`);
+        }
       }
     }
   }

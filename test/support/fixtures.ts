@@ -54,13 +54,14 @@ function parseCase(text: string): Case {
     const fix = /^fix(?: (\d+))? (safe|unsafe) ?(.*)/.exec(title);
     if (title === 'no fix') parsed.unfixable = true;
     else if (!fix) addFile(parsed, title, lines);
-    else
+    else {
       parsed.fixes.push({
         number: Number(fix[1] ?? 1),
         safe: fix[2] === 'safe',
         title: fix[3],
         diff: lines.filter(Boolean),
       });
+    }
   }
   return parsed;
 }

@@ -45,8 +45,9 @@ export async function explain(args: string[]): Promise<number> {
 
 async function logAt(name: string): Promise<Log> {
   if (kindOfNamed(name) === 'folder') throw new Error(`${name} is a folder; name the log files in it.`);
-  if (name === STDIN && process.stdin.isTTY)
+  if (name === STDIN && process.stdin.isTTY) {
     tell('paste the log, then press Ctrl-D (on Windows, Ctrl-Z and Enter).');
+  }
   try {
     return await readLog(name, name === STDIN ? 'standard input' : shownPath(name), MAX_LOG_BYTES);
   } catch (error) {

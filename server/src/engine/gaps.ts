@@ -26,8 +26,9 @@ function gapsOfPlan(plan: BootPlan): Gap[] {
   const add = (at: Text, message: string): void => {
     gaps.push({ span: at.span(), message: reveal(message) });
   };
-  if (plan.partial)
+  if (plan.partial) {
     add(plan.anchor, 'only part of this boot is in sight, so only single commands and values are checked.');
+  }
   for (const { effects } of plan.steps) {
     for (const effect of effects) {
       if (effect.type === 'opaque') add(effect.at, `unreadable step: ${effect.why}.`);

@@ -80,8 +80,9 @@ function callsOf(command: string, line: number, plans: readonly BootPlan[]): Lea
   const onLine = calls.flatMap(
     ({ plan, steps }) => steps.find((step) => lineOnNode(step, plan) === line) ?? [],
   );
-  if (onLine.length > 0)
+  if (onLine.length > 0) {
     return onLine.map((step) => lead(step, `, on line ${line} of the script that the node runs`));
+  }
   return calls.flatMap(({ steps: [first] }) => (first ? [lead(first, '')] : []));
 }
 

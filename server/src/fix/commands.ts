@@ -129,13 +129,15 @@ function* waysBefore(command: Command, commands: readonly string[]): Generator<C
     return;
   }
   const item = command.script.list && itemAt(command.script.list, statement.start);
-  if (item && !hasCode(text.value.slice(item.start, statement.start)))
+  if (item && !hasCode(text.value.slice(item.start, statement.start))) {
     yield insertItems(item.node, 'before', commands);
+  }
   if (item?.node.kind === 'sequence') return;
   const lead = text.value.slice(lineStart(text.value, statement.start), statement.start);
   yield insertAboveIgnores(text, commands.map((added) => lead + added).join('\n'), statement.start);
-  if (lead.trim() === '')
+  if (lead.trim() === '') {
     yield insertBefore(text, commands.map((added) => `${added}\n${lead}`).join(''), statement.start);
+  }
   if (commands.every(isOneLine)) yield insertBefore(text, `${commands.join('; ')}; `, statement.start);
 }
 
@@ -151,8 +153,9 @@ function* waysAfter(
     return;
   }
   const item = command.script.list && itemAt(command.script.list, statement.end - 1);
-  if (item && !hasCode(text.value.slice(statement.end, item.end)))
+  if (item && !hasCode(text.value.slice(statement.end, item.end))) {
     yield insertItems(item.node, 'after', commands);
+  }
   if (item?.node.kind === 'sequence') return;
   const end = lineEnd(text.value, statement.end);
   const lead = /^[ \t]*/.exec(text.value.slice(lineStart(text.value, statement.start)))?.[0] ?? '';
@@ -160,8 +163,9 @@ function* waysAfter(
     yield insertAfter(text, commands.map((added) => `\n${lead}${added}`).join(''), end);
   }
   const endsPlainly = !tail.inBackground && !tail.redirects.some(({ operator }) => operator.startsWith('<<'));
-  if (endsPlainly && commands.every(isOneLine))
+  if (endsPlainly && commands.every(isOneLine)) {
     yield insertAfter(text, `; ${commands.join('; ')}`, statement.end);
+  }
 }
 
 function pipelineEnd(command: SimpleCommand, direction: 'pipedFrom' | 'pipedTo'): SimpleCommand {

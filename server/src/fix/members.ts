@@ -52,8 +52,9 @@ const ownBranchOf = memoizeBriefly((collection: Collection): string =>
 
 function dashBefore(source: string, offset: number, column: number): number {
   let line = lineStart(source, offset);
-  while (line > 0 && (source[line + column] !== '-' || line + column >= offset))
+  while (line > 0 && (source[line + column] !== '-' || line + column >= offset)) {
     line = lineStart(source, line - 1);
+  }
   return line + column;
 }
 
@@ -102,8 +103,9 @@ export function insertInBlock(
   const branch = beside ? source.branch(beside.start) : ownBranchOf(collection);
 
   const key = sibling === undefined && collection.kind === 'sequence' ? keyOf(collection) : undefined;
-  if (key && branchOf(key) !== branch)
+  if (key && branchOf(key) !== branch) {
     return insertAfter(source, `\n${text}`, lineEnd(source.value, key.end));
+  }
 
   const after = (member: Member | undefined): Change => {
     const end = member && lineEnd(source.value, member.end);

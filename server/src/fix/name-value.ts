@@ -24,11 +24,12 @@ export function mapToList(map: Mapping): Change {
   const isPlain = ({ name, value }: Entry): boolean =>
     name !== '<<' && !isHole(name) && value.kind === 'scalar';
   if (!written.every(isPlain) || !isWhollyInSight(map)) return undefined;
-  if (map.flow)
+  if (map.flow) {
     return setValue(
       map,
       map.entries.map((entry) => ({ name: entry.name, value: stringAsWritten(entry) })),
     );
+  }
   const column = columnAt(source.value, map.start);
   return combine(
     written.map((entry) =>
@@ -47,8 +48,9 @@ export function listToMap(list: Sequence): Change {
   if (named.length < list.written.length || !isWhollyInSight(list)) return undefined;
   const last = new Map(named.map((member) => [member.name, member]));
   const kept = named.filter((member) => last.get(member.name) === member);
-  if (list.flow)
+  if (list.flow) {
     return setValue(list, Object.fromEntries(kept.map(({ name, entry }) => [name, stringAsWritten(entry)])));
+  }
   const repeated = named.filter((member) => last.get(member.name) !== member).map(({ item }) => item);
   return combine([
     ...kept.map((member) => itemToEntry(member, list)),
@@ -75,8 +77,9 @@ function rewriteEntry(entry: Entry, from: number, textFor: (value: Value) => str
   const { key, value } = entry;
   const { source } = key;
   const { start, end } = extentOf(value);
-  if (isNull(value) || end > lineEnd(source.value, key.end))
+  if (isNull(value) || end > lineEnd(source.value, key.end)) {
     return replaceText(source, textFor(stringAsWritten(entry)), from, lineEnd(source.value, end));
+  }
   return combine([
     replaceText(source, `${textFor(new Verbatim(''))} `, from, start),
     isUnquotedNonString(value) ? setValue(value, value.value) : [],
@@ -97,8 +100,9 @@ function stringAsWritten(entry: Entry | undefined): Value {
 function namedItem(item: Node): NamedItem[] {
   const name = scalarAt(item, 'name')?.value;
   const entry = entryOf(item, 'value');
-  if (item.kind !== 'mapping' || item.alias || item.propertiesStart !== undefined || name === undefined)
+  if (item.kind !== 'mapping' || item.alias || item.propertiesStart !== undefined || name === undefined) {
     return [];
+  }
   return item.written.length > (entry ? 2 : 1) ? [] : [{ item, name, entry }];
 }
 

@@ -30,7 +30,8 @@ export function prune(node: Node): Change {
 /** An operation that sets a whole collection stays, since later ones may add to it. */
 function prunePatchValue(value: Node, operation: Node): Change {
   const addsItem = /\/(?:-|\d+)$/.test(stringAt(operation, 'path') ?? '');
-  if (value.kind === 'scalar' || addsItem)
+  if (value.kind === 'scalar' || addsItem) {
     return stringAt(operation, 'op') === 'add' ? prune(operation) : undefined;
+  }
   return setValue(value, value.kind === 'mapping' ? {} : []);
 }

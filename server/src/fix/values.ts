@@ -96,8 +96,9 @@ export function blockValue(value: Value, document: Text): Verbatim {
   if (typeof value === 'string' && value.includes('\n')) {
     return new Verbatim(value.endsWith('\n') ? '|' : '|-', indent(value.replace(/\n$/, '').split('\n'), 2));
   }
-  if (typeof value !== 'object')
+  if (typeof value !== 'object') {
     return new Verbatim(typeof value === 'string' ? stringScalar(value, false) : String(value));
+  }
   if (Object.keys(value).length === 0) return inline(value);
   if (isList(value)) {
     const items = value.flatMap((item) => itemLines(item, document));

@@ -43,8 +43,9 @@ function setBlockValue(node: Node, parent: Mapping, value: Value): Change {
   const keyLineEnd = lineEnd(source.value, afterColon);
   const head = inline && ` ${inline}`;
   // A comment on the key's line stays there.
-  if (start > keyLineEnd)
+  if (start > keyLineEnd) {
     return combine([insertAfter(source, head, afterColon), replaceText(source, below, keyLineEnd, end)]);
+  }
   const first =
     inline !== '' && start < end
       ? replaceText(source, inline, start, end)
@@ -98,8 +99,9 @@ export function setPath(mapping: Mapping, [key, ...rest]: readonly string[], val
   const existing = entryOf(mapping, key)?.value;
   const nested = rest.reduceRight<Value>((inner, name) => ({ [name]: inner }), value);
   // `key: {}` grows into a block, not into one long line.
-  if (mapping.flow && mapping.entries.length === 0 && mapping.parent?.flow === false)
+  if (mapping.flow && mapping.entries.length === 0 && mapping.parent?.flow === false) {
     return setValue(mapping, { [key]: nested });
+  }
   if (!existing) return addEntries(mapping, { [key]: nested });
   const isEmpty =
     isNull(existing) || (existing.kind === 'mapping' && existing.flow && existing.written.length === 0);

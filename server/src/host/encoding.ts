@@ -32,8 +32,9 @@ function encode(content: string, encoding: Encoding): Buffer {
 /** New content in the encoding of `bytes`. Throws if decoding them lost something. */
 export function encodeLike(bytes: Buffer, content: string): Buffer {
   const encoding = encodingOf(bytes);
-  if (!encode(decode(bytes, encoding), encoding).equals(bytes))
+  if (!encode(decode(bytes, encoding), encoding).equals(bytes)) {
     throw new Error(`the file is not valid ${encoding.toUpperCase()}`);
+  }
   return encode(content, encoding);
 }
 

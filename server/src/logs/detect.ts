@@ -64,8 +64,9 @@ function separateRetries(signature: Signature, observations: Observations): Cand
   if (signature.role === 'cause' && occurrences(all) > (signature.clearedUpTo ?? Infinity)) {
     return { signature, sightings: all, retries: [] };
   }
-  if (isTooYoung(signature, all))
+  if (isTooYoung(signature, all)) {
     return { signature, sightings: [], retries: all.map((failure) => ({ failure })) };
+  }
   const sightings: Sighting[] = [];
   const retries: Retry[] = [];
   const usualSuccesses = observations.of(signature.clearedBy ?? []);

@@ -74,8 +74,9 @@ interface Conclusion extends Pick<Explanation, 'verdict' | 'summary' | 'evidence
 
 function failure({ signature }: Detection): Conclusion {
   const { nextLog } = signature;
-  if (signature.role === 'cause')
+  if (signature.role === 'cause') {
     return { verdict: 'cause', summary: `${signature.title}.`, evidence: [], nextLog };
+  }
   const summary =
     'The log shows that something failed, but not why: these are symptoms, and their cause is not in it.';
   return { verdict: 'symptoms', summary, evidence: [], nextLog };

@@ -43,8 +43,9 @@ export class Project {
     synced.onDidClose(({ document }) => this.queueEdit(document.uri, undefined));
     synced.listen(connection);
     connection.onDidChangeWatchedFiles(({ changes }) => {
-      for (const path of changes.map(({ uri }) => pathOf(uri)).filter(mayMatter))
+      for (const path of changes.map(({ uri }) => pathOf(uri)).filter(mayMatter)) {
         this.pathsChangedOnDisk.add(path);
+      }
       this.listener?.noticed();
     });
   }

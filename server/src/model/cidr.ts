@@ -25,8 +25,9 @@ export function contains(outer: Cidr, inner: Cidr): boolean {
 
 function parseIpv4(host: string): bigint | undefined {
   const octets = host.split('.');
-  if (octets.length !== 4 || !octets.every((octet) => /^\d+$/.test(octet) && Number(octet) < 256))
+  if (octets.length !== 4 || !octets.every((octet) => /^\d+$/.test(octet) && Number(octet) < 256)) {
     return undefined;
+  }
   return octets.reduce((address, octet) => (address << 8n) + BigInt(octet), 0n);
 }
 
@@ -34,7 +35,8 @@ function parseIpv6(host: string): bigint | undefined {
   const [head = [], tail, extra] = host.split('::').map((part) => (part === '' ? [] : part.split(':')));
   const zeros = tail ? Math.max(8 - head.length - tail.length, 1) : 0;
   const groups = [...head, ...Array<string>(zeros).fill('0'), ...(tail ?? [])];
-  if (extra || groups.length !== 8 || !groups.every((group) => /^[\da-f]{1,4}$/i.test(group)))
+  if (extra || groups.length !== 8 || !groups.every((group) => /^[\da-f]{1,4}$/i.test(group))) {
     return undefined;
+  }
   return BigInt(`0x${groups.map((group) => group.padStart(4, '0')).join('')}`);
 }

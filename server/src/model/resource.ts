@@ -31,8 +31,9 @@ export interface Resource {
 export function resourceOf(root: Node | undefined): Resource | undefined {
   const kind = stringAt(root, 'kind');
   const apiVersion = scalarAt(root, 'apiVersion')?.value;
-  if (root?.kind !== 'mapping' || kind === undefined || (apiVersion === undefined && !root.open))
+  if (root?.kind !== 'mapping' || kind === undefined || (apiVersion === undefined && !root.open)) {
     return undefined;
+  }
   const known = (part: string | undefined): string | undefined =>
     part && !isTemplated(part) ? part : undefined;
   const [first, second] = apiVersion?.split('/') ?? [];

@@ -22,8 +22,9 @@ export function parseMime(message: Text, depth = 0): MimePart[] {
   const part = readPart(depth === 0 ? message.slice(PREAMBLE.exec(message.value)?.[0].length ?? 0) : message);
   const parameter = /boundary=(?:"([^"]+)"|([^\s;]+))/i.exec(part.headers.get('content-type')?.value ?? '');
   const boundary = parameter?.[1] ?? parameter?.[2];
-  if (!part.type?.startsWith('multipart/') || boundary === undefined || depth >= DEEPEST_MULTIPART)
+  if (!part.type?.startsWith('multipart/') || boundary === undefined || depth >= DEEPEST_MULTIPART) {
     return [part];
+  }
   return splitAt(part.body, `--${boundary}`).flatMap((section) => parseMime(section, depth + 1));
 }
 

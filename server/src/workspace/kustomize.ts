@@ -49,8 +49,9 @@ class Builder {
   readonly applied = new Set<Sequence>();
 
   constructor(private readonly files: ReadonlyMap<string, BootFile>) {
-    for (const file of files.values())
+    for (const file of files.values()) {
       if (file.kustomization) this.byDirectory.set(posix.dirname(file.path), file);
+    }
   }
 
   /** `inherited` is what a component acts on. */

@@ -43,8 +43,9 @@ export async function lint(args: string[]): Promise<number> {
   const failing = FAILING[choice('--fail-on', values['fail-on'], ['warning', 'error', 'info'])];
   const names = positionals.length > 0 ? positionals : [stdinFilename === undefined ? '.' : STDIN];
   if (unsafe && !fix && !diff) throw new Error('--unsafe-fixes needs --fix or --diff.');
-  if (diff && format !== 'text')
+  if (diff && format !== 'text') {
     throw new Error(`--diff prints a diff, so it cannot go with --format ${format}.`);
+  }
   if (stdinFilename !== undefined && !names.includes(STDIN)) {
     throw new Error('--stdin-filename names standard input, so - must be among the paths.');
   }
@@ -67,8 +68,9 @@ function check(project: Project): Checked[] {
     try {
       const report = linter.lint(path);
       if (!report && named.has(path)) tell(project.whyUnchecked(path));
-      for (const { rule, error } of report?.failures ?? [])
+      for (const { rule, error } of report?.failures ?? []) {
         reportBug(`the rule ${rule} on ${shown(path)}`, error);
+      }
       // Until they are worked out, fixes hold on to the file's whole model.
       for (const problem of report?.problems ?? []) problem.fixes();
       return report ? [{ workspace: linter.workspace, report }] : [];

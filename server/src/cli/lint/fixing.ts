@@ -45,8 +45,9 @@ function save({ piped, linter }: Project, { path, before, after }: FixedFile): b
 
 export function printDiff(projects: readonly Project[], options: FixOptions): void {
   const files = projects.flatMap(({ linter, paths }) => fixAll(linter, [...paths], options));
-  for (const file of files)
+  for (const file of files) {
     process.stdout.write(process.stdout.isTTY ? forTerminal(diffOf(file)) : diffOf(file));
+  }
   const count = files.reduce((sum, file) => sum + file.count, 0);
   const kind = options.unsafe ? 'fix' : 'safe fix';
   if (count === 0) tell(`there is no ${kind} to apply.`);

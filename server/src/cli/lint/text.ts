@@ -39,8 +39,9 @@ function labelOf({ safe, manual }: ShownFix): string {
 }
 
 export function summaryOf({ files, findings, fixed }: Outcome): string {
-  if (files.length === 0)
+  if (files.length === 0) {
     return 'Nothing was checked: no cloud-init, kubeadm, Cluster API or Karpenter file was found.';
+  }
   const count = (severity: string): number => findings.filter((found) => found.severity === severity).length;
   const counts = [
     counted(count('error'), 'error'),

@@ -40,8 +40,9 @@ export function stageOf(step: Step, plan: BootPlan): StageLabel {
   }
   // The notes describe cloud-init.
   const noted = (note: string): string => (plan.config && isIgnition(plan.config) ? '' : note);
-  if (step.phase !== 'runcmd')
+  if (step.phase !== 'runcmd') {
     return { name: CLUSTER_API_NAMES[step.phase] ?? usual.name, note: noted(usual.note) };
+  }
   if (step.implicit) return { name: 'kubeadm', note: "Cluster API's own call" };
   const kubeadm = plan.effects('kubeadm').find((call) => call.step.implicit);
   if (kubeadm && kubeadm.step.index < step.index) return { name: 'postKubeadmCommands', note: '' };

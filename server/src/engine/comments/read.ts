@@ -72,10 +72,11 @@ function readSettings(settings: Text, comment: Text): Pick<Comment, 'ignores' | 
     }
     declares ||= !key.value.startsWith('ignore');
     for (const pattern of key.value.startsWith('ignore') ? patternsIn(value) : []) {
-      if (rulesMatching(pattern.value).length > 0)
+      if (rulesMatching(pattern.value).length > 0) {
         ignores.push({ pattern, wholeFile: key.value === 'ignore-file' });
-      else if (mistakes.length < MOST_MISTAKES)
+      } else if (mistakes.length < MOST_MISTAKES) {
         mistakes.push(unknown(pattern, 'rule', nearestRule(pattern.value), 'bringup rules lists the ids.'));
+      }
     }
   }
   if (!declares && ignores.length + mistakes.length === 0) {

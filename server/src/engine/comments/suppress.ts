@@ -92,8 +92,9 @@ function removal(comment: Comment, pattern: Ignore['pattern']): Change {
   const text = source.slice(start, end);
   const offset = pattern.span().start - text.span().start;
   const commaAfter = /^,\s*/.exec(text.value.slice(offset + pattern.length))?.[0];
-  if (commaAfter !== undefined)
+  if (commaAfter !== undefined) {
     return replaceText(text, '', offset, offset + pattern.length + commaAfter.length);
+  }
   const lead = text.value.slice(0, offset).search(/,\s*$|\s+ignore(?:-file)?=$/);
   return lead < 0 ? undefined : replaceText(text, '', lead, offset + pattern.length);
 }

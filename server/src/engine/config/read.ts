@@ -50,8 +50,9 @@ class ConfigReader {
 
   private rootOf(text: Text): Node | undefined {
     const [document, second] = parseYaml(text);
-    if (second)
+    if (second) {
       this.report(second.text.slice(0, 3), 'A configuration is one YAML document.', 'Join the documents.');
+    }
     const broken = document?.error ?? document?.exceeded;
     if (!broken) return document?.root;
     this.report(
@@ -105,8 +106,9 @@ class ConfigReader {
     this.expect(node, 'mapping', 'rule ids with a severity each, as in `apt/lock-race: off`');
     const rules = entriesOf(node).flatMap(({ key, name: pattern, value }) => {
       if (rulesMatching(pattern).length === 0) this.reportUnknown(key, 'rule', nearestRule(pattern));
-      if (isNull(value))
+      if (isNull(value)) {
         this.report(placeOf(key), `${pattern} has no severity.`, `Add one of ${RULE_LEVELS.join(', ')}.`);
+      }
       const level = this.oneOf(value, 'severity', RULE_LEVELS);
       return level ? [{ pattern, level }] : [];
     });

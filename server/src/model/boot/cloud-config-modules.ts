@@ -51,8 +51,9 @@ export function declareSources(recorder: Recorder, root: Mapping): void {
     declare(key, `/etc/yum.repos.d/${name}.repo`, get(value, 'baseurl'));
   }
   const configuration = entryOf(get(root, 'apt'), 'conf');
-  if (configuration)
+  if (configuration) {
     declare(configuration.key, '/etc/apt/apt.conf.d/94cloud-init-config', configuration.value);
+  }
 }
 
 export function declarePackages(recorder: Recorder, root: Mapping): void {
@@ -97,6 +98,7 @@ export function declareAgents(recorder: Recorder, root: Mapping): void {
 export function declarePowerState(recorder: Recorder, root: Mapping): void {
   const mode = scalarAt(root, 'power_state', 'mode');
   const state = mappingAt(root, 'power_state');
-  if (state && mode?.value === 'reboot')
+  if (state && mode?.value === 'reboot') {
     recorder.declare(state, [{ type: 'reboot', at: textOf(mode), delayed: true }]);
+  }
 }

@@ -76,8 +76,9 @@ const variablesOf = memoizeBriefly((plan: BootPlan) => {
   };
   for (const step of plan.steps) {
     if (hidesCommands(step) || exportsUnknown(step.command)) note(step, ANY_VARIABLE, true);
-    for (const effect of step.effects)
+    for (const effect of step.effects) {
       if (effect.type === 'variable') note(step, effect.name, effect.exported);
+    }
     const expansions = step.command?.args.flatMap((word) =>
       word.literal === undefined ? word.expansions : [],
     );

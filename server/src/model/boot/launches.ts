@@ -35,8 +35,9 @@ export function launchOf(command: Command, files: WrittenFiles): Launch | undefi
   if (name === '.' || name === 'source') return sourced(command, files);
   if (name === 'su' || name === 'runuser' || name === 'flock') return commandOption(command);
   const [evaluated, ...more] = name === 'eval' ? args : [];
-  if (evaluated && more.length === 0)
+  if (evaluated && more.length === 0) {
     return { text: evaluated.text, shell: command.script.shell, kind: 'sourced' };
+  }
   const shell = SHELLS.get(name);
   if (shell) return shellLaunch(command, shell, files);
   if (OPAQUE_PROGRAM.test(name)) return { why: `we do not follow what ${name} does` };

@@ -53,8 +53,9 @@ export class BootPlan {
     this.config = origin.config;
     this.partial = (origin.userData ?? origin.config)?.partial ?? false;
     this.commands = steps.filter(isCommandStep);
-    for (const step of steps)
+    for (const step of steps) {
       for (const effect of step.effects) addTo(this.byType, effect.type, { step, effect });
+    }
   }
 
   effects<T extends EffectType>(type: T, interval?: Interval): readonly Occurrence<T>[] {

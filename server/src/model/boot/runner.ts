@@ -70,8 +70,9 @@ export class Runner {
       this.execute(syntax, frame);
       const next = commands[index + 1];
       if (!syntax.inSubshell) outerDirectory = state.directory;
-      else if (!next?.inSubshell || next.topStatement !== syntax.topStatement)
+      else if (!next?.inSubshell || next.topStatement !== syntax.topStatement) {
         state.directory = outerDirectory;
+      }
     });
   }
 
@@ -165,8 +166,9 @@ export class Runner {
 /** The same command if no known variable is in it, so that guards and pipes still point at it. */
 function withVariables(syntax: SimpleCommand, state: ShellState): SimpleCommand {
   const isLiteral = (word: Word | undefined): boolean => !word || word.literal !== undefined;
-  if (syntax.words.every(isLiteral) && syntax.redirects.every(({ target }) => isLiteral(target)))
+  if (syntax.words.every(isLiteral) && syntax.redirects.every(({ target }) => isLiteral(target))) {
     return syntax;
+  }
   const words = syntax.words.flatMap((word) => state.expand(word));
   const redirects = syntax.redirects.map((redirect) => ({
     ...redirect,

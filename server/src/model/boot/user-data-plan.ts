@@ -43,8 +43,9 @@ export const planOfUserData = memoizeBriefly((userData: UserData): BootPlan => {
     for (const entry of entries) declareFile(recorder, entry);
   };
 
-  if (userData.partial && roots[0])
+  if (userData.partial && roots[0]) {
     recorder.declareUnreadable(roots[0], 'part of the template could not be read');
+  }
   runParts(({ format }) => format === 'boothook');
   phase('bootcmd', (root) => runList(root, 'bootcmd'));
   phase('write_files', (root) => writeFiles(root, false));

@@ -11,8 +11,9 @@ export interface WrittenDocument extends Occurrence<'write'> {
 export const writtenDocuments = memoizeBriefly((plan: BootPlan): WrittenDocument[] =>
   plan.effects('write').flatMap((write) => {
     const { content } = write.effect;
-    if (!content || !/(?:kubeadm|kubelet\.config|kubeproxy\.config)\.k8s\.io\//.test(content.value))
+    if (!content || !/(?:kubeadm|kubelet\.config|kubeproxy\.config)\.k8s\.io\//.test(content.value)) {
       return [];
+    }
     return parseYaml(content).flatMap((document) => {
       const resource = document.error ? undefined : resourceOf(document.root);
       return resource ? [{ ...write, resource }] : [];

@@ -10,8 +10,9 @@ export function erasedItems({ replaced, operation }: AppliedPatch): Node[] {
 }
 
 function missingFrom(value: Node | undefined, old: Node | undefined): Node[] {
-  if (old?.kind === 'mapping')
+  if (old?.kind === 'mapping') {
     return entriesOf(old).flatMap((entry) => missingFrom(get(value, entry.name), entry.value));
+  }
   const kept = new Set(itemsOf(value).map(fingerprint));
   return itemsOf(old).filter(
     (item) => !isNull(item) && !standsForUnseen(item) && !kept.has(fingerprint(item)),

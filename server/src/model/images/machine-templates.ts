@@ -75,8 +75,9 @@ function azureImage(spec: Node): Image {
   if (!first) return UNKNOWN_IMAGE;
   const named = imageNamed(fields.map(({ value }) => value).join(':'), placeOf(first));
   const publisher = stringAt(image, 'marketplace', 'publisher') ?? '';
-  if (publisher === AZURE_PREBUILT_PUBLISHER || /^ClusterAPI-/i.test(stringAt(listing, 'gallery') ?? ''))
+  if (publisher === AZURE_PREBUILT_PUBLISHER || /^ClusterAPI-/i.test(stringAt(listing, 'gallery') ?? '')) {
     return { ...named, kind: 'prebuilt' };
+  }
   return stockIf(AZURE_STOCK_PUBLISHER.test(publisher), named);
 }
 

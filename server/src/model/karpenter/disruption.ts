@@ -38,8 +38,9 @@ function ofProvisioner(pool: Pool, spec: Node | undefined): Disruption {
   const at = scalarAt(spec, 'ttlSecondsAfterEmpty');
   const seconds = numberAt(at);
   if (at) return seconds === undefined ? NONE : { ...NONE, emptyTimer: { is: 'explicit', seconds, at } };
-  if (booleanAt(spec, 'consolidation', 'enabled') !== true || mayAnnotateNodes(pool, DO_NOT_CONSOLIDATE))
+  if (booleanAt(spec, 'consolidation', 'enabled') !== true || mayAnnotateNodes(pool, DO_NOT_CONSOLIDATE)) {
     return NONE;
+  }
   return withoutDelay(get(spec, 'consolidation', 'enabled'));
 }
 

@@ -35,8 +35,9 @@ function isReadDifferentlyByGo({ style, value }: Scalar): boolean {
 
 export function fits(node: Node, { types, tolerated = [] }: Shape, reader: Reader): boolean {
   const type = typeOf(node, reader);
-  if (type === undefined || types.length === 0 || types.includes(type) || tolerated.includes(type))
+  if (type === undefined || types.length === 0 || types.includes(type) || tolerated.includes(type)) {
     return true;
+  }
   if (type === 'integer') return types.includes('number');
   const isWhole = type === 'number' && node.kind === 'scalar' && Number.isInteger(numericValue(node.value));
   return isWhole && types.includes('integer');

@@ -24,8 +24,9 @@ export type CgroupfsCause = { readonly step: Step; readonly at: Text } & (
 
 export function cgroupfsCause(plan: BootPlan, image: Image, before: Step): CgroupfsCause | undefined {
   const changes = changesInForce(plan, before);
-  if (setsSystemdCgroup(plan) || mayInstallUnseen(plan, before) || changes.some(hidesSettings))
+  if (setsSystemdCgroup(plan) || mayInstallUnseen(plan, before) || changes.some(hidesSettings)) {
     return undefined;
+  }
   if (importsUnseenFiles(plan, changes)) return undefined;
   const [first] = changes;
   if (first && replacesConfig(first)) return causeOf(first);

@@ -108,8 +108,9 @@ function mayBringAnything(effect: Effect): boolean {
     const reachesPrograms = /^\/(?:$|usr|opt|s?bin)/.test(effect.directory) || hasHole(effect.directory);
     return reachesPrograms && !names.some((name) => OTHER_ARCHIVE.test(name));
   }
-  if (effect.type === 'download' && effect.savedAs !== undefined)
+  if (effect.type === 'download' && effect.savedAs !== undefined) {
     return PROGRAM_DIRECTORY.test(effect.savedAs);
+  }
   return names.some((name) => knownPrefix(name) === '' || name.includes('*'));
 }
 

@@ -85,8 +85,9 @@ function freshVolumeAt(plan: BootPlan, path: string, before?: Step): FreshVolume
   if (!mount || !volume || volume.effect.bind) return undefined;
   const format = formatOf(plan, volume.effect.device, before);
   const filesystem = format?.effect.filesystem ?? volume.effect.filesystem;
-  if (filesystem === undefined ? makesOnlyOthers(plan, volume.effect.device) : !isExt(filesystem))
+  if (filesystem === undefined ? makesOnlyOthers(plan, volume.effect.device) : !isExt(filesystem)) {
     return undefined;
+  }
   // A volume that `mounts` lists may be formatted by a later command.
   const since = format && format.step.index > mount.step.index ? format.step : mount.step;
   return { mount, filesystem, since, roots: [path, volume.effect.path] };

@@ -72,8 +72,9 @@ function probes({ commands }: Guard): boolean {
 
 function isProbe({ words, keyword }: SimpleCommand): boolean {
   const [name = '', ...args] = words.map(({ value }) => value);
-  if (keyword === '[[' || name === '[' || name === 'test')
+  if (keyword === '[[' || name === '[' || name === 'test') {
     return words.some(({ value }) => FILE_TEST.test(value));
+  }
   if (name === 'systemctl') return args.some((arg) => /^(?:is-|list-|status$|cat$)/.test(arg));
   return PROBES.test(name);
 }

@@ -34,23 +34,25 @@ export function readContents(text: Text, host: UserDataHost): Contents {
     readSection(text, host, contents);
   } else {
     // Each named template is a document by itself, and may be only a part of what a machine gets.
-    for (const section of text.split(DEFINITION_BOUNDARY))
+    for (const section of text.split(DEFINITION_BOUNDARY)) {
       readSection(section, { ...host, named: false }, contents);
+    }
   }
   return contents;
 }
 
 function readSection(text: Text, host: UserDataHost, contents: Contents): void {
   const format = headerFormat(text.value);
-  if (declaresUserData(text.value) || (format === 'script' && host.named))
+  if (declaresUserData(text.value) || (format === 'script' && host.named)) {
     return addUserData(text, host, contents, 0);
+  }
   // A script with no `#!` line is no YAML either, though its heredocs may hold some.
   if (format !== undefined || (host.kind === 'file' && !host.named && isShellScriptName(text.file))) return;
   const documents = parseYaml(text);
   const root = documents[0]?.root;
-  if (!get(root, 'kind') && hasCloudConfigKeys(root, host.named || hasNearHeader(text.value)))
+  if (!get(root, 'kind') && hasCloudConfigKeys(root, host.named || hasNearHeader(text.value))) {
     addUserData(text, host, contents, 0);
-  else for (const document of documents) readDocument(document, contents);
+  } else for (const document of documents) readDocument(document, contents);
 }
 
 function addUserData(text: Text, host: UserDataHost, contents: Contents, depth: number): void {
@@ -104,8 +106,9 @@ function findNested(root: Node, resource: Resource | undefined, contents: Conten
       const nested = nestedUserData(node, key ?? '', resource, contents);
       if (!nested) return;
       const texts = resource || depth > 0 ? [nested.text] : renderValue(nested.text, contents);
-      for (const text of texts)
+      for (const text of texts) {
         addUserData(text, { kind: 'value', named: nested.named, resource }, contents, depth);
+      }
     } else if (mayHoldFragments && node.kind === 'mapping' && isFragment(node)) {
       contents.fragments.push(openUp(node));
     }

@@ -105,8 +105,9 @@ export function hasKubeadmSpecKeys(node: Node): boolean {
 
 /** A workload is ours only if it has volumes that are claimed, or speaks to Karpenter. */
 export function isOwnResource({ group, kind, root }: Resource): boolean {
-  if (group === undefined)
+  if (group === undefined) {
     return /^Kubeadm|^(?:EC2|AKS)NodeClass$/.test(kind) || STORAGE_KINDS.includes(kind);
+  }
   if (OWN_GROUP.test(group) || (group === 'eks.amazonaws.com' && kind === 'NodeClass')) return true;
   if (!['', 'apps', 'batch', 'storage.k8s.io'].includes(group)) return false;
   if (!WORKLOAD_KINDS.includes(kind)) return STORAGE_KINDS.includes(kind);

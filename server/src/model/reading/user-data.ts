@@ -41,10 +41,11 @@ export function headerFormat(value: string): PartFormat | undefined {
 
 /** Its first line alone shows that it is user-data. A script's does not. */
 export function declaresUserData(value: string): boolean {
-  if (isMime(value))
+  if (isMime(value)) {
     return /^[ \t]*Content-Type:\s*(?:text\/(?:cloud-|x-shellscript|jinja2)|application\/node\.eks)/im.test(
       value,
     );
+  }
   const format = headerFormat(value);
   return format === 'cloud-config' || format === 'boothook' || hasJinjaHeader(value) || isArchive(value);
 }
@@ -69,8 +70,9 @@ export function readUserData(source: Text, host: UserDataHost, contents: Content
   const count = variants.reduce((most, { length }) => Math.max(most, length), 0);
   for (let index = 0; index < count; index++) {
     const parts = variants.flatMap((renderings) => renderings[index] ?? renderings[0] ?? []);
-    if (parts.some(({ format }) => format !== 'other'))
+    if (parts.some(({ format }) => format !== 'other')) {
       contents.userData.push({ source, host, parts, partial });
+    }
   }
   return documents.map(({ document }) => document);
 }
@@ -101,10 +103,12 @@ function readPart(
 
     const [first] = parseYaml(text);
     const root = first?.root;
-    if (!declared && !hasCloudConfigKeys(root, host.named || hasNearHeader(text.value)))
+    if (!declared && !hasCloudConfigKeys(root, host.named || hasNearHeader(text.value))) {
       return { ...common, format: 'other', declaredBy: 'nothing' };
-    if (first)
+    }
+    if (first) {
       addDocument(contents, { ...first, error: first.error ?? pyYamlError(text, first) }, 'cloud-init');
+    }
     if (isWhollyUnknown(text)) contents.skipped.push('all of the cloud-config comes from an expression');
     const declaredBy = declared?.declaredBy ?? 'nothing';
     return {

@@ -31,8 +31,9 @@ const CLASS_ANNOTATION = ['metadata', 'annotations', 'volume.beta.kubernetes.io/
 /** The claim that an object is, or the templates that it holds. */
 export const claimsOf = memoize((owner: Resource): readonly Claim[] => {
   const { kind, group = '', root } = owner;
-  if (kind === 'PersistentVolumeClaim')
+  if (kind === 'PersistentVolumeClaim') {
     return group === '' ? [claimOf(owner, 'object', root, owner.name)] : [];
+  }
   const workload = workloadOf(owner);
   if (!workload) return [];
   const templates = itemsOf(get(root, 'spec', 'volumeClaimTemplates'))

@@ -61,8 +61,9 @@ export function picksZoneBlindly(storageClass: StorageClass): boolean {
   const zone = parameterOf(storageClass, 'zone', 'zones');
   const sku = parameterOf(storageClass, 'skuname', 'storageaccounttype');
   const replication = parameterOf(storageClass, 'replication-type');
-  if (zones === undefined || zone === undefined || sku === undefined || replication === undefined)
+  if (zones === undefined || zone === undefined || sku === undefined || replication === undefined) {
     return false;
+  }
   const hasOneZone = (zones !== 'any' && zones.names.length === 1) || (zone !== '' && !zone.includes(','));
   return !hasOneZone && !/_ZRS$/i.test(sku) && replication !== 'regional-pd';
 }

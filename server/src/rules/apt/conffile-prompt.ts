@@ -66,8 +66,9 @@ function prompt(
   if (!isCommandStep(step)) return undefined;
   const call = packageCall(step.command);
   const write = plan.writesTo(path, step).at(-1);
-  if (!write || !call?.manager.startsWith('apt') || call.args.has('-d', '--download-only', '-s'))
+  if (!write || !call?.manager.startsWith('apt') || call.args.has('-d', '--download-only', '-s')) {
     return undefined;
+  }
   if (isMadeByInstalledProgram(write.step) || isRemoved(plan, path, write.step, step)) return undefined;
   if (mayHaveSetting(plan, step, call, CHOICE) || hasInput(step)) return undefined;
   return {

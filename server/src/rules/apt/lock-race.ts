@@ -70,8 +70,9 @@ function clearsTheWay({ name = '', syntax }: Command): boolean {
   const words = syntax.words.map(({ value }) => value);
   if (name === 'echo' || name === 'rm') return false;
   if (words.some((word) => LOCK_FILE.test(word))) return true;
-  if (PROCESS_TOOLS.includes(name))
+  if (PROCESS_TOOLS.includes(name)) {
     return words.some((word) => /\b(?:apt|dpkg|unattended)(?![\w/])/.test(word));
+  }
   const turnsOn = words.some((word) => ['install', 'start', 'restart', 'enable'].includes(word));
   return !turnsOn && words.some((word) => BACKGROUND_UPGRADE.test(word));
 }

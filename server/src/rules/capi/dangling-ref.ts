@@ -103,8 +103,9 @@ function nearestUnused(
     if (other === undefined || Math.abs(other.length - name.length) >= fewest) continue;
     if (namespace !== undefined && (candidate.namespace ?? namespace) !== namespace) continue;
     const edits = distance(name, other);
-    if (edits < fewest && expressionsIn(name) === expressionsIn(other))
+    if (edits < fewest && expressionsIn(name) === expressionsIn(other)) {
       [nearest, fewest] = [candidate, edits];
+    }
     if (fewest === 1) break;
   }
   return nearest;

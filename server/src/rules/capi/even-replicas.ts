@@ -36,8 +36,9 @@ export const evenReplicas: Rule = {
   check: {
     *resource(resource, { cluster }) {
       const { kind, root } = resource;
-      if (kind === 'KubeadmControlPlane')
+      if (kind === 'KubeadmControlPlane') {
         yield* judge(scalarAt(root, 'spec', 'replicas'), [kubeadmConfigOf(resource)]);
+      }
       if (kind !== 'Cluster' || !isClusterApi(resource)) return;
       const replicas = scalarAt(root, 'spec', 'topology', 'controlPlane', 'replicas');
       if (replicas) yield* judge(replicas, controlPlaneConfigsOf(resource, cluster));

@@ -73,8 +73,9 @@ function mayHoldData(device: string): boolean {
 }
 
 function erasedDevices({ command, effects }: CommandStep): string[] {
-  if (command.name !== 'wipefs')
+  if (command.name !== 'wipefs') {
     return effects.flatMap((effect) => (effect.type === 'format' ? (effect.device ?? []) : []));
+  }
   const args = new Arguments(command.args, ['-t', '--types', '-o', '--offset']);
   const erases = args.has('-a', '--all') && !args.has('-n', '--no-act');
   return erases ? args.operands.map(({ value }) => value) : [];

@@ -75,10 +75,12 @@ function keepingOne(earlier: Entry, later: Entry, isSame: boolean): Fix[] {
   if (branchOf(earlier.key) !== branchOf(later.key) || usesAnchors(earlier) || usesAnchors(later)) return [];
   if (isSame || isEmpty(later.value)) return fix('Remove the repeat', removeEntries([later]));
   const [first, second] = [earlier.value, later.value];
-  if (first.kind === 'scalar' || isEmpty(first))
+  if (first.kind === 'scalar' || isEmpty(first)) {
     return fix('Remove the earlier key', removeEntries([earlier]));
-  if (first.kind === 'sequence' && second.kind === 'sequence')
+  }
+  if (first.kind === 'sequence' && second.kind === 'sequence') {
     return fix('Join the lists', joinLists(earlier, later, first, second));
+  }
   if (first.kind !== 'mapping' || second.kind !== 'mapping' || first.flow || second.flow) return [];
   const overlaps = entriesOf(second).some(({ name }) => get(first, name));
   return overlaps ? [] : fix('Join the mappings', moveBelow(first, later));

@@ -42,8 +42,13 @@ runcmd:
       const texts = textsOf(plan);
       const servers = serverTypesOf(plan);
       const isHetzner = servers.length > 0 || texts.some(({ value }) => HETZNER_SIGN.test(value));
-      if (!isHetzner || servers.some((type) => LEGACY_TYPE.test(type ?? '')) || ADAPTS.test(file.text.value))
+      if (
+        !isHetzner ||
+        servers.some((type) => LEGACY_TYPE.test(type ?? '')) ||
+        ADAPTS.test(file.text.value)
+      ) {
         return;
+      }
       const [type] = servers.includes(undefined) ? [] : servers;
       const where = type === undefined ? 'On current Hetzner server types' : `On a ${type} server`;
       for (const at of texts.flatMap((text) => text.findAll(LEGACY_NAME))) {
@@ -79,8 +84,9 @@ function textsOf(plan: BootPlan): Text[] {
 /** One for each Hetzner server that boots from the plan; absent where the type is not literal. */
 function serverTypesOf({ userData, config }: BootPlan): (string | undefined)[] {
   const machine = config?.infrastructure?.resource;
-  if (machine?.kind === 'HCloudMachineTemplate')
+  if (machine?.kind === 'HCloudMachineTemplate') {
     return [stringAt(machine.root, 'spec', 'template', 'spec', 'type')];
+  }
   return (userData?.host.terraform ?? [])
     .map(({ blocks }) => blocks[0]?.value ?? '')
     .filter((block) => /^\s*resource "hcloud_server"/.test(block))

@@ -76,8 +76,9 @@ write_files:
 
 function isReadAsUserData({ root, userData: { host } }: CloudConfig): boolean {
   const { file } = root.source;
-  if (host.kind === 'file')
+  if (host.kind === 'file') {
     return !file.includes('/cloud.cfg.d/') && !MAY_CONFIGURE_NETWORK.test(posix.basename(file));
+  }
   // Elsewhere, a document with nothing but `network` is the platform's network-config.
   const hasOtherKeys = root.entries.length > 1;
   if (host.kind === 'heredoc') return hasOtherKeys;

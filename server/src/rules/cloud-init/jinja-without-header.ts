@@ -41,10 +41,12 @@ export const jinjaWithoutHeader: Rule = {
 };
 
 function messageOf({ declaredBy }: UserDataPart, marker: Text | undefined, expression: Text): string {
-  if (!marker)
+  if (!marker) {
     return `With no Jinja marker on the first line, ${expression.value} reaches the node as it is written.`;
-  if (declaredBy === 'nothing')
+  }
+  if (declaredBy === 'nothing') {
     return `cloud-init does not take "${marker.value}" here as the Jinja marker, so it ignores the whole file.`;
+  }
   return `The Jinja marker counts only on the first line, so ${expression.value} reaches the node as it is written.`;
 }
 

@@ -34,12 +34,14 @@ export const missingHeader: Rule = {
         hasHole(first.value.trimStart().charAt(0)) ||
         NOT_USER_DATA.test(file.path) ||
         !needsHeader(subject)
-      )
+      ) {
         return;
+      }
       if (jinjaMarkerIn(part) && unrenderedExpressions(part, userData, file).length > 0) return;
       if (part.declaredBy === 'nothing') yield withoutHeader(first, part.text);
-      else if (file.source.encoding && userData.host.kind === 'file' && !part.mime)
+      else if (file.source.encoding && userData.host.kind === 'file' && !part.mime) {
         yield hiddenHeader(first, file);
+      }
     },
   },
 };

@@ -111,8 +111,9 @@ function setInContent(content: Text): Change {
   const setting = content.find(SETTING);
   if (setting) return replaceText(setting, 'SystemdCgroup = true');
   const options = content.find(OPTIONS_TABLE);
-  if (options)
+  if (options) {
     return insertAfter(options, `\n${/^\s*/.exec(options.value)?.[0] ?? ''}  SystemdCgroup = true`);
+  }
   const version = configVersionOf(content);
   if (version < 2) return undefined;
   const plugin = version === 2 ? 'io.containerd.grpc.v1.cri' : 'io.containerd.cri.v1.runtime';

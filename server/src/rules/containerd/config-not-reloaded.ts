@@ -39,8 +39,9 @@ export const configNotReloaded: Rule = {
       const last = before && configChanges(plan, { before }).at(-1);
       if (!before || last?.step.phase !== 'runcmd') return;
       const { step: after, effect } = last;
-      if (!isContainerdRunning(plan, imageOf(plan, context), after) || mayRestart(plan, { after, before }))
+      if (!isContainerdRunning(plan, imageOf(plan, context), after) || mayRestart(plan, { after, before })) {
         return;
+      }
       // An upgrade of the package restarts the service.
       const isUpgraded = installsOf(plan).some(
         ({ software, step, package: named }) =>

@@ -93,8 +93,9 @@ interface Timing {
 }
 
 function timingOf(settings: KubeadmSettings): Timing | undefined {
-  if (settings.plan?.config?.role === 'worker' || get(settings.cluster?.node, 'etcd', 'external'))
+  if (settings.plan?.config?.role === 'worker' || get(settings.cluster?.node, 'etcd', 'external')) {
     return undefined;
+  }
   const heartbeat = settingOf(settings, HEARTBEAT, ETCD_TIMING.heartbeat);
   const election = settingOf(settings, ELECTION, ETCD_TIMING.election);
   return heartbeat && election && { heartbeat, election };
@@ -132,8 +133,9 @@ function faultIn({ heartbeat, election }: Timing): { culprit: Setting; problem: 
   const { longestElection, leastRatio } = ETCD_TIMING;
   if (heartbeat.milliseconds === 0) return { culprit: heartbeat, problem: `${HEARTBEAT} is 0` };
   if (election.milliseconds === 0) return { culprit: election, problem: `${ELECTION} is 0` };
-  if (election.milliseconds > longestElection)
+  if (election.milliseconds > longestElection) {
     return { culprit: election, problem: `${ELECTION} ${election.milliseconds} is above ${longestElection}` };
+  }
   if (election.milliseconds >= leastRatio * heartbeat.milliseconds) return undefined;
   const shown = ({ milliseconds, argument }: Setting): string =>
     `${milliseconds}${argument ? '' : ' (the default)'}`;

@@ -70,8 +70,9 @@ function rejectionOf(nodeClass: NodeClass): Finding | undefined {
   if (isFragment || !imageTerms.complete || get(spec, 'amiSelector')) return undefined;
   const terms = entryOf(spec, 'amiSelectorTerms');
   if (!terms || imageTerms.known.length === 0) return noTerms(nodeClass);
-  if (!isAbsent(spec, 'amiFamily') || !imageTerms.known.every((term) => isAbsent(term, 'alias')))
+  if (!isAbsent(spec, 'amiFamily') || !imageTerms.known.every((term) => isAbsent(term, 'alias'))) {
     return undefined;
+  }
   const [named] = imageTerms.known.flatMap((term) => familyOfImage(term) ?? []);
   return rejected(
     terms.key,
@@ -132,8 +133,9 @@ function crowdedAlias(alias: Scalar, { imageTerms }: NodeClass): Finding | undef
 
 function otherFamily(alias: Scalar, written: Scalar | undefined): Finding | undefined {
   const implied = familyOfAlias(alias);
-  if (!written || !implied || isUnknown(written) || [implied, 'Custom'].includes(written.value))
+  if (!written || !implied || isUnknown(written) || [implied, 'Custom'].includes(written.value)) {
     return undefined;
+  }
   return rejected(
     written,
     `amiFamily ${written.value} is not the family of the alias ${alias.value}`,

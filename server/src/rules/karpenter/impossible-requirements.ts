@@ -96,8 +96,9 @@ function respell({ key, operator, item }: Constraint): Fix[] {
 function removals({ culprit, others }: Contradiction, constraints: readonly Constraint[]): Fix[] {
   const before = contradictionsIn(constraints).length;
   return [...others.slice(0, MOST_SHOWN), culprit].flatMap((side) => {
-    if (!side.item || contradictionsIn(constraints.filter((other) => other !== side)).length >= before)
+    if (!side.item || contradictionsIn(constraints.filter((other) => other !== side)).length >= before) {
       return [];
+    }
     return [
       { title: `Remove ${describe(side)}`, safe: false, manual: true, changes: [removeItems([side.item])] },
     ];

@@ -76,8 +76,9 @@ function completions(pool: Pool, reference: Mapping, missing: readonly string[],
     !group ||
     others.length > 0 ||
     missing.some((field) => field === 'name' || get(reference, field))
-  )
+  ) {
     return [];
+  }
   const added = Object.entries({ group, kind }).filter(([field]) => missing.includes(field));
   const title = `Add ${added.map((pair) => pair.join(': ')).join(' and ')}`;
   return [{ title, safe: found.size === 1, changes: [addEntries(reference, Object.fromEntries(added))] }];

@@ -82,8 +82,9 @@ function unknownInstanceKey(key: string, at: Node, { resource }: Pool): Finding 
       help: "Choose by instance size, or set the kubelet's maxPods.",
     };
   }
-  if (!key.startsWith('karpenter.k8s.aws/') || key === POD_COUNT || AWS_INSTANCE_LABELS.includes(key))
+  if (!key.startsWith('karpenter.k8s.aws/') || key === POD_COUNT || AWS_INSTANCE_LABELS.includes(key)) {
     return undefined;
+  }
   const [meant] = nearMisses(key, AWS_INSTANCE_LABELS);
   if (meant === undefined) return undefined;
   return {

@@ -112,8 +112,9 @@ function moveFixes(field: ForeignField, resource: Resource, generation: Generati
 
 function isTargetTaken({ entry, setting }: ForeignField, spec: Mapping, target: string): boolean {
   const has = (place: string): boolean => get(spec, ...place.split('.')) !== undefined;
-  if (setting.conversion === 'limits')
+  if (setting.conversion === 'limits') {
     return entriesOf(entry.value).some(({ name }) => get(spec, target, name));
+  }
   return target === POLICY || target === DELAY ? has(POLICY) || has(DELAY) : has(target);
 }
 

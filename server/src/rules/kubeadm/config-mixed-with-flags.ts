@@ -74,8 +74,9 @@ function moveIntoConfig(plan: BootPlan, { command }: CommandStep, options: reado
   const nested = newFields(networking, NETWORKING_FIELDS, options);
   if (!own || !nested) return undefined;
   const changes = options.map((option) => removeOption(command, option));
-  if (Object.keys(nested).length > 0)
+  if (Object.keys(nested).length > 0) {
     changes.push(networking ? addEntries(networking, nested) : setPath(cluster.node, ['networking'], nested));
+  }
   if (Object.keys(own).length > 0) changes.push(addEntries(cluster.node, own));
   return combine(changes);
 }

@@ -137,8 +137,9 @@ function forThisVersion(fix: Fix, { root }: Resource): Fix {
 function conversion(block: Block, value: Collection, wanted: string): Fix {
   const title = `Convert to ${wanted}`;
   const members = value.kind === 'mapping' ? value.entries.map((entry) => entry.value) : value.items;
-  if (members.length === 0)
+  if (members.length === 0) {
     return { title: `Remove the empty ${block.entry.name}`, safe: true, changes: [prune(value)] };
+  }
   // A patch that adds one argument shows the shape in the end of its path.
   if (block.operation && value.written.length === 0) {
     const convert = value.kind === 'mapping' ? keyToAppend : appendToKey;

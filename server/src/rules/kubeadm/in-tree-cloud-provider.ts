@@ -36,8 +36,9 @@ export const inTreeCloudProvider: Rule = {
   check: {
     *kubeadm(settings, context) {
       for (const { component, name, value } of settings.arguments) {
-        if (name !== 'cloud-provider' || (component !== 'kubelet' && component !== 'controllerManager'))
+        if (name !== 'cloud-provider' || (component !== 'kubelet' && component !== 'controllerManager')) {
           continue;
+        }
         if (!value || isTemplated(value.value) || ['', 'external'].includes(value.value)) continue;
         const version = kubernetesVersion(settings, context);
         if (!version) continue;

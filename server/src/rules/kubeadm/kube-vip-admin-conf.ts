@@ -90,8 +90,9 @@ export const kubeVipAdminConf: Rule = {
 function adminConfIn({ step, effect: { content, at } }: Occurrence<'write'>): Text | undefined {
   if (!content) return generatesManifest(step) ? at : undefined;
   const pod = content.value.includes('kube-vip') ? parseYaml(content)[0]?.root : undefined;
-  if (stringAt(pod, 'kind') !== 'Pod' || !itemsOf(get(pod, 'spec', 'containers')).some(electsLeader))
+  if (stringAt(pod, 'kind') !== 'Pod' || !itemsOf(get(pod, 'spec', 'containers')).some(electsLeader)) {
     return undefined;
+  }
   const paths = itemsOf(get(pod, 'spec', 'volumes')).map((volume) => scalarAt(volume, 'hostPath', 'path'));
   const path = paths.find((found) => found?.value === ADMIN_CONF);
   return path && placeOf(path);

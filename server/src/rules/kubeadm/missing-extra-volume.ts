@@ -51,8 +51,13 @@ export const missingExtraVolume: Rule = {
         if (!value?.value.startsWith('/') || isTemplated(value.value) || section.kind !== 'cluster') continue;
         const path = absolutePath(value.value);
         const mounts = mountsOf(argument, section);
-        if (!mounts || mounts.some((mount) => isInside(path, absolutePath(mount))) || mayBePatched(settings))
+        if (
+          !mounts ||
+          mounts.some((mount) => isInside(path, absolutePath(mount))) ||
+          mayBePatched(settings)
+        ) {
           continue;
+        }
         const config = settings.plan?.config;
         const lacksClass = config?.resource?.kind === 'KubeadmControlPlaneTemplate' && !config.owner;
         const unless = lacksClass ? ', unless a ClusterClass patch adds the volume' : '';

@@ -43,8 +43,9 @@ export const removedFlag: Rule = {
         if (!row) continue;
         const version = kubernetesVersion(settings, context);
         const chosenEtcd = argument.component === 'etcd' ? chosenEtcdIsNew(settings) : undefined;
-        if (chosenEtcd ?? (version !== undefined && version.minor >= row.removedIn))
+        if (chosenEtcd ?? (version !== undefined && version.minor >= row.removedIn)) {
           yield finding(argument, row, chosenEtcd ? undefined : version);
+        }
       }
     },
   },

@@ -68,8 +68,9 @@ function* conflicts(settings: KubeadmSettings | undefined, object: Resource | un
   ];
   const lacksCluster = settings?.plan?.config !== undefined && !object;
   const others = overlaps(networks, lacksCluster).filter(({ at }) => !sizes.some((size) => size.at === at));
-  for (const finding of [...sizes, ...others])
+  for (const finding of [...sizes, ...others]) {
     yield { ...finding, fixes: () => useUsualRange(finding.at, networks, settings) };
+  }
 }
 
 /** Only a person knows which addresses are free around the cluster, and a running cluster cannot change its ranges. */

@@ -43,8 +43,9 @@ export const unsupportedApiVersion: Rule = {
       for (const section of settings.sections) {
         const written = scalarAt(section.node, 'apiVersion');
         const { api, apiVersion = '' } = section;
-        if (api !== 'own' || !written?.value.startsWith('kubeadm.k8s.io/') || isMigrated(section, settings))
+        if (api !== 'own' || !written?.value.startsWith('kubeadm.k8s.io/') || isMigrated(section, settings)) {
           continue;
+        }
         const life = KUBEADM_APIS.get(apiVersion.startsWith('v1alpha') ? 'v1beta1' : apiVersion);
         if (!life) continue;
         const version = installedVersion(settings) ?? kubernetesVersion(settings, context);

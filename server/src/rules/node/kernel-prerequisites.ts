@@ -96,8 +96,9 @@ function missingForwarding(plan: BootPlan, { step, action }: KubeadmRun): Lack |
 }
 
 function missingModule(plan: BootPlan, { step }: KubeadmRun, minor: number | undefined): Lack | undefined {
-  if (minor === undefined || mayHaveBridgeModule(plan, step) || !isChecked(plan, BRIDGE_CHECK))
+  if (minor === undefined || mayHaveBridgeModule(plan, step) || !isChecked(plan, BRIDGE_CHECK)) {
     return undefined;
+  }
   const isFatal = minor < WITHOUT_BRIDGE_CHECK;
   const outcome = isFatal
     ? `so the preflight check of kubeadm 1.${minor} fails unless the image loads it`

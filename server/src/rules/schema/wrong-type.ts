@@ -63,10 +63,11 @@ spec:
       if (!shape || type === undefined) continue;
       if (tree.basis === 'guessed' && !UNMISTAKABLE_KEY.test(pathOf(place)[0] ?? '')) continue;
       const isRestricted = shape.notation !== undefined || shape.exhaustive;
-      if (!shape.types.includes(type) && !fits(node, shape, tree.reader))
+      if (!shape.types.includes(type) && !fits(node, shape, tree.reader)) {
         yield mistyped(place, shape, type, tree);
-      else if (isRestricted && node.kind === 'scalar' && type === 'string')
+      } else if (isRestricted && node.kind === 'scalar' && type === 'string') {
         yield* disallowedString(place, node, shape, tree);
+      }
     }
   }),
 };

@@ -54,8 +54,9 @@ export function removeInPatch({ operation }: AppliedPatch, { etcd }: LostFound):
 function addRemoval(plan: BootPlan, { since, stopped }: LostFound, removal: readonly string[]): Change {
   const isThereFirst = since.phase !== 'runcmd';
   if (plan.config && plan.config.patches.length > 0 && isThereFirst) return addToClass(plan.config, removal);
-  if (stopped.length === 0)
+  if (stopped.length === 0) {
     return isThereFirst ? addFirstCommands(plan, removal) : addCommands(plan, 'after', since, removal);
+  }
   return combine(
     oneOfEach(stopped, ({ step }) => step.command?.syntax.statement).map(({ step }) =>
       addCommands(plan, 'before', step, removal),

@@ -17,11 +17,13 @@ export const GENERATE_CONTAINERD_CONFIG = [
 /** What the kernel still lacks when the step runs. Each setting takes effect now and after a reboot. */
 export function prepareKernel(plan: BootPlan, before: Step): string[] {
   const commands: string[] = [];
-  if (!mayHaveBridgeModule(plan, before))
+  if (!mayHaveBridgeModule(plan, before)) {
     commands.push('echo br_netfilter > /etc/modules-load.d/br_netfilter.conf', 'modprobe br_netfilter');
+  }
   if (mayForward(plan, before)) return commands;
-  if (!forwardingWrittenBy(plan, before))
+  if (!forwardingWrittenBy(plan, before)) {
     commands.push('echo net.ipv4.ip_forward=1 >> /etc/sysctl.d/99-kubernetes.conf');
+  }
   return [...commands, 'sysctl --system'];
 }
 
@@ -44,8 +46,9 @@ const APT_UPDATE = 'apt-get update';
 export function installContainerd(target: InstallTarget): string[] {
   const { manager, distribution } = target;
   if (manager === 'apt-get') return [APT_UPDATE, aptInstall(target, 'containerd')];
-  if (distribution === 'Fedora' || distribution === 'Amazon Linux')
+  if (distribution === 'Fedora' || distribution === 'Amazon Linux') {
     return [`${manager} install -y containerd`];
+  }
   // RHEL and its rebuilds have no containerd of their own.
   const flavour = distribution === 'RHEL' ? 'rhel' : 'centos';
   return [

@@ -98,8 +98,9 @@ function addShebang({ syntax }: Script): Fix {
 }
 
 function rewrites({ kind, at, operand }: Bashism): Fix[] {
-  if (kind === 'double-equals')
+  if (kind === 'double-equals') {
     return [{ title: 'Change to =', safe: true, changes: [replaceText(at, '=')] }];
+  }
   if (!operand) return [];
   if (kind === 'source') return [useDot(at, operand)];
   const operator = at.value.replace('&', '');

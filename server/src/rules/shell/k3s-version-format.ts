@@ -51,13 +51,15 @@ runcmd:
 /** Assignments, and the operands of `env` and `sudo`. */
 function* literalSettings({ syntax, environment, name }: Command): Generator<{ name: Text; value: Text }> {
   for (const { name: variable, value, at } of syntax.assignments) {
-    if (variable === VARIABLE && value?.literal !== undefined)
+    if (variable === VARIABLE && value?.literal !== undefined) {
       yield { name: at.slice(0, VARIABLE.length), value: value.text };
+    }
   }
   if (!environment.has(VARIABLE) && name !== 'export') return;
   for (const { literal, expansions, text } of syntax.words) {
-    if (literal?.startsWith(`${VARIABLE}=`) && expansions.length === 0)
+    if (literal?.startsWith(`${VARIABLE}=`) && expansions.length === 0) {
       yield { name: text.slice(0, VARIABLE.length), value: text.slice(VARIABLE.length + 1) };
+    }
   }
 }
 

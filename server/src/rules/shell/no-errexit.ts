@@ -60,8 +60,9 @@ runcmd:
 };
 
 function* bringUpSteps(plan: BootPlan): Generator<{ step: CommandStep; name: string }> {
-  for (const { step, product } of installersOf(plan))
+  for (const { step, product } of installersOf(plan)) {
     if (product) yield { step, name: `the ${product} installer` };
+  }
   for (const { step, effect } of plan.effects('kubeadm')) {
     const bringsUp = effect.action === 'init' || effect.action === 'join';
     if (bringsUp && isCommandStep(step)) yield { step, name: `kubeadm ${effect.action}` };

@@ -74,7 +74,8 @@ function nodesOf(
   const selectsNodeGroup = placement.terms.some(({ known }) =>
     known.some(({ key, possibly }) => NODE_GROUP_LABELS.includes(key) && !possibly.mayBeAbsent),
   );
-  if (selectsNodeGroup || !landsOnlyOn(workload, cluster, ({ provider }) => provider === 'auto-mode'))
+  if (selectsNodeGroup || !landsOnlyOn(workload, cluster, ({ provider }) => provider === 'auto-mode')) {
     return 'other';
+  }
   return isPinned(workload, cluster) ? 'selects-auto-mode' : 'only-auto-mode-in-sight';
 }

@@ -87,8 +87,9 @@ function* mountsAtData(workload: Workload): Iterable<{ mount: Mapping; program: 
     for (const mount of itemsOf(get(container.node, 'volumeMounts'))) {
       const path = stringAt(mount, 'mountPath');
       if (mount.kind !== 'mapping' || path === undefined || !paths.includes(withoutSlash(path))) continue;
-      if (isAbsent(mount, 'subPath') && isAbsent(mount, 'subPathExpr'))
+      if (isAbsent(mount, 'subPath') && isAbsent(mount, 'subPathExpr')) {
         yield { mount, program: directories.program };
+      }
     }
   }
 }

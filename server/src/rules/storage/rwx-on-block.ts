@@ -128,8 +128,9 @@ function useFileClass(claim: Claim, cluster: Cluster): Fix[] {
       driver !== undefined && driverKind(driver) === 'shared-filesystem' && resource.name !== claim.className,
   )?.resource.name;
   const isNamedByField = claim.className === stringAt(spec, 'storageClassName');
-  if (!spec || !name || isTemplated(name) || !isNamedByField || volumeModeOf(claim) !== 'Filesystem')
+  if (!spec || !name || isTemplated(name) || !isNamedByField || volumeModeOf(claim) !== 'Filesystem') {
     return [];
+  }
   const changes = [setPath(spec, ['storageClassName'], name)];
   return [{ title: `Use StorageClass ${name}, a shared filesystem`, safe: false, manual: true, changes }];
 }

@@ -26,8 +26,9 @@ export const syntax: Rule = {
     *file({ fence, documents, userData }) {
       if (fence) yield finding(fence, userData.length > 0 ? DISCARDED : REFUSED);
       for (const { document, consumer, unreadable } of documents) {
-        if (document.error && !unreadable)
+        if (document.error && !unreadable) {
           yield finding(document.error, consumer === 'cloud-init' ? DISCARDED : REFUSED);
+        }
       }
     },
   },

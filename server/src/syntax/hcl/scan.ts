@@ -86,8 +86,9 @@ export function scanHcl(source: Text): HclFile {
 function attributesByReference(source: string): Map<string, string[]> {
   const users = new Map<string, string[]>();
   for (const [, attribute = '', expression = ''] of source.matchAll(/^[ \t]*"?([\w-]+)"?[ \t]*=(.*)/gm)) {
-    for (const [reference] of expression.matchAll(/\b(?:local|template_file)\.[\w-]+/g))
+    for (const [reference] of expression.matchAll(/\b(?:local|template_file)\.[\w-]+/g)) {
       addTo(users, reference, attribute);
+    }
   }
   return users;
 }

@@ -98,8 +98,9 @@ class Search {
     if (name.value === 'echo' && first && /^-n?en?$/.test(first.value)) this.add('echo-escapes', first);
     for (const word of words) {
       if (name.value === 'set' && word.value === 'pipefail') this.add('pipefail', word);
-      if ((name.value === '[' || name.value === 'test') && word.value === '==')
+      if ((name.value === '[' || name.value === 'test') && word.value === '==') {
         this.add('double-equals', word);
+      }
       this.braces(word);
     }
   }
@@ -124,15 +125,17 @@ class Search {
     if (!target) return;
     const at = { pos, end: pos + operator.length };
     if (operator === '&>' || operator === '&>>') this.add('redirect-both', at, target);
-    if (operator === '>&' && !descriptor && target.value.includes('/'))
+    if (operator === '>&' && !descriptor && target.value.includes('/')) {
       this.add('duplicate-to-file', at, target);
+    }
   }
 
   private pipeline({ commands, operators }: Bash.Pipeline): void {
     commands.forEach((command, index) => {
       const next = commands[index + 1];
-      if (next && operators[index] === '|&')
+      if (next && operators[index] === '|&') {
         this.addMatch('pipe-both', { pos: command.end, end: next.pos }, '|&');
+      }
     });
   }
 

@@ -65,8 +65,9 @@ export class ShellWord implements Word {
     );
     return parts.flatMap((part) => {
       const at = this.script.slice(part.pos, part.end);
-      if (part.type === 'SimpleExpansion')
+      if (part.type === 'SimpleExpansion') {
         return { name: part.text.slice(1), at, hasDefault: false, assigns: false };
+      }
       if (part.type !== 'ParameterExpansion') return [];
       const fallback = part.operation?.type === 'Default' ? part.operation.operator : undefined;
       return {

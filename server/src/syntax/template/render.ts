@@ -105,8 +105,9 @@ export function render(
 
     const closed = tag.kind === 'else' || tag.kind === 'end' ? open.pop() : undefined;
     const parent = open.at(-1)?.branch ?? '';
-    if (closed && !closed.shown && isShown())
+    if (closed && !closed.shown && isShown()) {
       omissions.push({ at: output.length, parent, text: source.value.slice(closed.tag.end, tag.start) });
+    }
     if (tag.kind === 'define' || closed?.tag.kind === 'define') {
       output.substitute(DEFINITION_BOUNDARY, source, tag.start, tag.end);
     }
@@ -163,8 +164,9 @@ function tagsTouchedBy({ from, to }: Edit, tags: readonly Tag[]): Tag[] {
 
 /** Inside a raw block or a quoted pass-through, text needs no escape but must not end it. */
 function fitsInsideLiteral([tag, ...others]: readonly Tag[], { text, from, to, insert }: Edit): boolean {
-  if (tag?.kind !== 'literal' || others.length > 0 || from < tag.from || to > tag.to || hasHole(insert))
+  if (tag?.kind !== 'literal' || others.length > 0 || from < tag.from || to > tag.to || hasHole(insert)) {
     return false;
+  }
   const opener = text.value.charAt(tag.from - 1);
   if (opener === '}') return true;
   return !insert.includes(opener) && (opener === '`' || !/[\\\n]/.test(insert));

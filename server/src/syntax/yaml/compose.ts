@@ -110,8 +110,9 @@ export function isDeletion(node: Node): boolean {
 }
 
 function mergeValue(base: Node | undefined, patch: Node, mergesLists: boolean): Node {
-  if (patch.kind === 'mapping')
+  if (patch.kind === 'mapping') {
     return isDeletion(patch) ? patch : mergePatch(mappingAt(base), patch, mergesLists);
+  }
   if (!mergesLists || base?.kind !== 'sequence' || patch.kind !== 'sequence') return patch;
   const nameOf = (item: Node): string | undefined => nameAt(item, 'mountPath') ?? nameAt(item, 'name');
   if (!patch.items.every((item) => nameOf(item) !== undefined)) return patch;

@@ -18,9 +18,9 @@ export function resolveEntries(written: readonly Entry[]): { entries: readonly E
   const merged: Node[] = [];
   let open = false;
   for (const entry of written) {
-    if (entry.name === '<<')
+    if (entry.name === '<<') {
       merged.push(...(entry.value.kind === 'sequence' ? entry.value.items : [entry.value]));
-    else if (hasHole(entry.name)) open = true;
+    } else if (hasHole(entry.name)) open = true;
     else byName.set(entry.name, entry);
   }
   if (byName.size === written.length) return { entries: written, open };

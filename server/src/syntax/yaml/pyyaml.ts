@@ -63,8 +63,9 @@ function unloadableNode(root: Node): SyntaxProblem | undefined {
       problem ??= { at: tag ?? placeOf(node), code: 'UNKNOWN_TAG', message: '' };
     }
     const ampersands = ampersandsAt(node);
-    if (ampersands)
+    if (ampersands) {
       problem ??= { at: ampersands, code: 'ODD_ANCHOR', message: 'an unquoted & starts an anchor' };
+    }
     const entries = node.kind === 'mapping' ? node.written : [];
     const oddKey = entries.find(({ key }) => key.kind !== 'scalar' || key.start === key.end);
     if (oddKey) problem ??= { at: placeOf(node), code: 'ODD_KEY', message: '' };

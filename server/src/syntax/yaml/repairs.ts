@@ -111,8 +111,9 @@ export function withDashesQuoted(source: Text): Text {
     if (line.start < resume || line.inBlockScalar || !/^[[{]/.test(line.value)) continue;
     const start = valueStart(value, line);
     resume = endOfFlowNode(value, start) ?? value.length;
-    for (const { index, 0: token } of value.slice(start, resume).matchAll(QUOTED_OR_DASH))
+    for (const { index, 0: token } of value.slice(start, resume).matchAll(QUOTED_OR_DASH)) {
       if (token === '-') dashes.add(start + index);
+    }
   }
   return dashes.size === 0
     ? source

@@ -43,8 +43,9 @@ class Alignment {
   /** The source up to `end` stands for the next `length` characters of the value. */
   add(length: number, end: number, verbatim = false): void {
     const { decoded: start, at: from } = this;
-    if (length > 0)
+    if (length > 0) {
       this.pieces.push({ start, end: start + length, source: this.scalar.source, from, to: end, verbatim });
+    }
     this.decoded += length;
     this.at = end;
   }

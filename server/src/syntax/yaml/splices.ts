@@ -74,8 +74,9 @@ class Context {
   fit(line: OutlineLine, next: OutlineLine | undefined): string[] {
     const hole = line.content;
     const inner = (this.open.at(-1)?.column ?? -2) + 2;
-    if (this.flowDepth > 0)
+    if (this.flowDepth > 0) {
       return [`${indented(inner, hole)}${next && /^[,\]}]/.test(next.content) ? '' : ','}`];
+    }
     if (this.block) return this.fitInBlockScalar(line, next, this.block, inner);
     if (this.awaitsValue && !this.startsChild(next)) {
       this.awaitsValue = false;

@@ -101,14 +101,16 @@ export class TreeBuilder {
       // The anchor may be in what a template prints, or on a node that is still open.
       const mayExist =
         hasHole(this.source.value) || this.frames.some(({ properties }) => properties.anchor === name);
-      if (!mayExist)
+      if (!mayExist) {
         this.error ??= { at: this.source.slice(alias.start, alias.end), code: 'UNKNOWN_ALIAS', message: '' };
+      }
       return this.scalar({ style: 'plain', value: conceal(`*${name}`), ...alias }, {});
     }
     this.aliasUse.nodes += target.size;
     if (++this.aliasUse.aliases > LIMITS.aliases) throw new LimitReached('aliases', alias.start);
-    if (this.aliasUse.nodes > LIMITS.nodesThroughAliases)
+    if (this.aliasUse.nodes > LIMITS.nodesThroughAliases) {
       throw new LimitReached('nodesThroughAliases', alias.start);
+    }
     if (this.frames.length + target.height > LIMITS.nesting) throw new LimitReached('nesting', alias.start);
     this.add({ ...target, node: { ...target.node, alias } }, {});
   }

@@ -20,8 +20,9 @@ const sysctl: EffectReader = (command, files) => {
 const loadsModules: EffectReader = (command) => {
   const args = new Arguments(command.args);
   if (args.has('-r', '--remove', '-n', '--dry-run')) return [];
-  if (command.wrappers.some(({ name }) => name === 'xargs'))
+  if (command.wrappers.some(({ name }) => name === 'xargs')) {
     return [{ type: 'module', at: placeOfCommand(command), name: '', unknown: true }];
+  }
   return args.operands.map(({ value, source }) => ({
     type: 'module',
     at: source,

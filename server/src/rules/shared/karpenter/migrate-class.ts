@@ -126,8 +126,9 @@ function selectImage(spec: Mapping, { dropped, added }: Revision): void {
 function keepHopLimit(spec: Mapping, { dropped, added }: Revision, generation: Generation): void {
   const options = entryOf(spec, 'metadataOptions');
   // An AWSNodeTemplate got the default only if it had no options at all.
-  if (!isAbsent(spec, 'metadataOptions', 'httpPutResponseHopLimit') || (options && generation === 'alpha'))
+  if (!isAbsent(spec, 'metadataOptions', 'httpPutResponseHopLimit') || (options && generation === 'alpha')) {
     return;
+  }
   const kept = Object.fromEntries(
     entriesOf(options?.value).map((entry) => [entry.name, valueWithComments(entry)]),
   );

@@ -44,8 +44,9 @@ export function migratePool(pool: Pool, reference: Value): Change[] {
   if (isProvisioner) rewrite.set(REQUIREMENTS, requirementsOf(pool, spec, rewrite));
 
   for (const field of fields) {
-    if (isMetadata(field) || field.setting.v1 === REQUIREMENTS || field.setting.v1?.startsWith(REFERENCE))
+    if (isMetadata(field) || field.setting.v1 === REQUIREMENTS || field.setting.v1?.startsWith(REFERENCE)) {
       continue;
+    }
     if (field.setting.v1 === undefined || isMoot(field, spec)) rewrite.take(field.entry);
     else moveField(rewrite, field, 'v1');
   }
@@ -107,15 +108,17 @@ function keepProvisionerDefaults(spec: Mapping, rewrite: Rewrite): void {
     rewrite.set(DELAY, 'Never');
   }
   // Both at once were rejected, so there is no behaviour to keep.
-  if (booleanAt(spec, 'consolidation', 'enabled') && !isAbsent(spec, 'ttlSecondsAfterEmpty'))
+  if (booleanAt(spec, 'consolidation', 'enabled') && !isAbsent(spec, 'ttlSecondsAfterEmpty')) {
     rewrite.refuse();
+  }
 }
 
 function keepConsolidation(pool: Pool, spec: Mapping, rewrite: Rewrite): void {
   const annotations = get(pool.nodeMetadata, 'annotations');
   const old = entryOf(annotations, DO_NOT_CONSOLIDATE);
-  if (old && !get(annotations, DO_NOT_DISRUPT))
+  if (old && !get(annotations, DO_NOT_DISRUPT)) {
     rewrite.set('template.metadata.annotations', rewrite.take(old), DO_NOT_DISRUPT);
+  }
   const disruption = get(spec, 'disruption');
   if (!disruption) return;
   if (disruption.kind !== 'mapping' || disruption.open) return rewrite.refuse();
@@ -141,8 +144,9 @@ export function kubeletEntryOf({ nodeSpec, version }: Pool): Entry | undefined {
 /** The settings as a v1 class takes them; nothing if there are none. */
 export function kubeletValueOf(entry: Entry | undefined): Verbatim | undefined {
   if (!entry) return undefined;
-  if (entry.value.kind !== 'mapping' || !get(entry.value, 'containerRuntime'))
+  if (entry.value.kind !== 'mapping' || !get(entry.value, 'containerRuntime')) {
     return valueWithComments(entry);
+  }
   const kept = entry.value.entries.filter(({ name }) => name !== 'containerRuntime');
   if (kept.length === 0) return undefined;
   return withOuterComments(

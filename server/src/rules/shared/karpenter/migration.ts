@@ -145,8 +145,9 @@ function withUnseenClass(pool: Pool): Change[] {
   const group =
     pool.provider || !get(old, 'apiVersion') ? facts?.group : stringAt(old, 'apiVersion')?.split('/')[0];
   const kind = pool.provider ? facts?.kinds[0] : (writtenKind ?? facts?.kinds[0]);
-  if (!name || !group || !kind || (!pool.provider && writtenKind && group === facts?.group))
+  if (!name || !group || !kind || (!pool.provider && writtenKind && group === facts?.group)) {
     return [undefined];
+  }
 
   const kubelet = kubeletValueOf(kubeletEntryOf(pool));
   const note = [
