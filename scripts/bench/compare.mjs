@@ -2,9 +2,13 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { cpus, tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { setTimeout as pause } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import { bootLog, cloudConfig, write, writeTree } from './inputs.mjs';
 import { inTurns, Server, timeCommand } from './measure.mjs';
+
+/** Lets the background work of one server's turn end before the next one's is timed. */
+const BETWEEN_KEYS_MS = 200;
 
 const [yamlServer, cloudInit, yamllint] = process.argv.slice(2);
 const scratch = mkdtempSync(join(tmpdir(), 'bringup-bench-'));
@@ -79,7 +83,10 @@ async function compareEdits(lines, bound) {
   const servers = {};
   for (const name of Object.keys(SERVERS)) servers[name] = (await started(name, lines)).server;
   let probe = 0;
-  const edits = eachServer((name) => () => servers[name].renameProbe(`probe_${++probe}x`));
+  const edits = eachServer((name) => async () => {
+    await pause(BETWEEN_KEYS_MS);
+    return servers[name].renameProbe(`probe_${++probe}x`);
+  });
   await inTurns(3, edits);
   const size = `${lines.toLocaleString('en')} lines`;
   serverRows(`Edit to diagnostics, ${size}`, await inTurns(15, edits), bound);

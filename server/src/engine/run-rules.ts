@@ -1,7 +1,7 @@
 import type { BootPlan } from '../model/boot/plan';
 import type { BootFile } from '../model/file';
 import { RULES } from '../rules/index';
-import type { Context, Finding, Subjects } from '../rules/rule';
+import type { Context, Finding, Rule, Subjects } from '../rules/rule';
 import { cached, groupBy, partitionPoint } from '../text/collections';
 import type { Catalog } from '../workspace/catalog';
 import { byPosition, problemOf, type Problem } from './problem';
@@ -40,6 +40,7 @@ export function runRules(
 ): RuleResults {
   const problems = new Map<string, Problem>();
   const failures = new Map<string, RuleFailure>();
+  const checks = new Map<keyof Subjects, ReturnType<typeof checksOf>>();
   const contexts = new Map<object | undefined, Context>();
   visitSubjects(file, plans, catalog, (kind, subject, viewer) => {
     const context = cached(contexts, viewer, () => ({
@@ -47,8 +48,7 @@ export function runRules(
       declared,
       cluster: catalog.clusterOf(viewer ?? file.path),
     }));
-    for (const { rule } of checksBySubject.get(kind) ?? []) {
-      const check = rule.check[kind] as Check;
+    for (const { rule, check } of cached(checks, kind, () => checksOf(kind))) {
       try {
         for (const finding of check(subject, context)) {
           const span = finding.at.span();
@@ -61,6 +61,10 @@ export function runRules(
   });
   const sorted = [...problems.values()].sort(byPosition);
   return { problems: withoutRepeats(withoutYielded(sorted)), failures: [...failures.values()] };
+}
+
+function checksOf(kind: keyof Subjects): { rule: Rule; check: Check }[] {
+  return (checksBySubject.get(kind) ?? []).map(({ rule }) => ({ rule, check: rule.check[kind] as Check }));
 }
 
 /** Several renderings, overlays or machine groups can reach one mistake. */

@@ -24,7 +24,11 @@ export function isInside(path: string, directory: string): boolean {
 
 /** The directories that hold a path, innermost first, without `/`. */
 export function directoriesAbove(path: string): string[] {
-  return [...path.matchAll(/(?<=.)\//g)].map(({ index }) => path.slice(0, index)).reverse();
+  const directories: string[] = [];
+  for (let end = path.lastIndexOf('/'); end > 0; end = path.lastIndexOf('/', end - 1)) {
+    directories.push(path.slice(0, end));
+  }
+  return directories;
 }
 
 /** Whether a path as the shell gets it, with its globs and holes, can stand for `path`. */
