@@ -11,6 +11,7 @@ describe('ranking of log causes', () => {
   for (const [winner, loser] of [
     ['dns-resolution-failed', 'runtime-not-installed'],
     ['package-repo-key-invalid', 'package-not-found'],
+    ['package-prompt-unanswered', 'runtime-not-installed'],
     ['disk-full', 'script-command-not-found'],
     ['script-bashism', 'script-command-not-found'],
     ['runtime-not-installed', 'runtime-not-running'],

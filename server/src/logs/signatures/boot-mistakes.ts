@@ -8,21 +8,6 @@ const SHOW_USER_DATA = 'sudo cat /var/lib/cloud/instance/user-data.txt';
 /** Mistakes in user-data, each of which a lint rule finds. */
 export const BOOT_MISTAKES: readonly CauseSignature[] = [
   {
-    id: 'package-prompt-unanswered',
-    role: 'cause',
-    title: 'The package manager asked before installing, and nobody could answer',
-    messages: [
-      'Do you want to continue? [Y/n] Abort',
-      'Is this ok [y/{N|d/N}]: {Operation aborted|Exiting on user command}',
-      { text: 'Operation aborted.', needs: ['Is this ok [y/N]'] },
-    ],
-    explanation: 'A boot script has no terminal. The question got no answer, so nothing was installed.',
-    leadsTo: ['scripts-user-failed'],
-    checks: ["sudo grep -nE 'apt|dnf|yum' /var/lib/cloud/instance/scripts/*"],
-    remedies: ['Add `-y` to that command.'],
-    rules: ['shell/missing-assume-yes'],
-  },
-  {
     id: 'script-quote-unclosed',
     role: 'cause',
     title: 'A boot script has a quote that is never closed',

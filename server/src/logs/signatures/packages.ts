@@ -148,6 +148,21 @@ export const PACKAGES: readonly Signature[] = [
     rules: ['apt/retired-kubernetes-repo'],
   },
   {
+    id: 'package-prompt-unanswered',
+    role: 'cause',
+    title: 'The package manager asked before installing, and nobody could answer',
+    messages: [
+      'Do you want to continue? [Y/n] Abort',
+      'Is this ok [y/{N|d/N}]: {Operation aborted|Exiting on user command}',
+      { text: 'Operation aborted.', needs: ['Is this ok [y/N]'] },
+    ],
+    explanation: 'A boot script has no terminal. The question got no answer, so nothing was installed.',
+    leadsTo: ['runtime-not-installed', 'script-command-not-found', 'scripts-user-failed'],
+    checks: ["sudo grep -nE 'apt|dnf|yum' /var/lib/cloud/instance/scripts/*"],
+    remedies: ['Add `-y` to that command.'],
+    rules: ['shell/missing-assume-yes'],
+  },
+  {
     id: 'dpkg-conffile-prompt',
     role: 'cause',
     title: 'dpkg asked about a configuration file, and nobody could answer',
