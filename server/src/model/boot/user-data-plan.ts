@@ -3,6 +3,7 @@ import { booleanAt, get, isAbsent, stringAt } from '../../syntax/yaml/read';
 import { isDefined } from '../../text/collections';
 import { memoizeBriefly } from '../../text/lazy';
 import { lineEnd } from '../../text/lines';
+import { hasSiblingParts } from '../reading/terraform';
 import type { UserData, UserDataPart } from '../user-data';
 import {
   declareAccounts,
@@ -56,6 +57,7 @@ export const planOfUserData = memoizeBriefly((userData: UserData): BootPlan => {
   phase('users', (root) => declareAccounts(recorder, root));
   phase('package-sources', (root) => declareSources(recorder, root));
   phase('packages', (root) => declarePackages(recorder, root));
+  declareUnseenParts(recorder, userData);
   phase('deferred-files', (root) => writeFiles(root, true));
   recorder.phase = 'runcmd';
   for (const root of roots) declareAgents(recorder, root);
@@ -83,4 +85,14 @@ function runPart({ text }: UserDataPart, recorder: Recorder, runner: Runner): vo
   if (shebang) return runner.runPart(script, shebang.shell, new ShellState(shebang.errexit));
   const at = script.slice(0, lineEnd(script.value, 0));
   recorder.add({ at, effects: [{ type: 'opaque', at, why: 'this part is not a shell script' }] });
+}
+
+/** Their packages and scripts may come before anything of ours in runcmd. */
+function declareUnseenParts(recorder: Recorder, { source, host, parts }: UserData): void {
+  const includes = parts.some(
+    ({ text, mime }) => mime?.type?.includes('include') === true || /^\s*#include/i.test(text.value),
+  );
+  if (!includes && !host.terraform?.some(hasSiblingParts)) return;
+  const at = source.find(/\S.*/) ?? source;
+  recorder.add({ at, effects: [{ type: 'opaque', at, why: 'other parts of this user-data are elsewhere' }] });
 }

@@ -56,3 +56,9 @@ export function isUserDataPlace({ attributes, blocks }: HclPlace): boolean {
     attributes[0] === 'content' && /^\s*(?:data|resource) "\w*cloudinit_config"/.test(blocks[0]?.value ?? '')
   );
 }
+
+/** It is one of several parts of a `cloudinit_config`. */
+export function hasSiblingParts({ blocks: [block] }: HclPlace): boolean {
+  const parts = block?.value.match(/^[ \t]*(?:part|dynamic "part") *\{/gm) ?? [];
+  return parts.length > 1;
+}
