@@ -49,6 +49,7 @@ export function runRules(
       cluster: catalog.clusterOf(viewer ?? file.path),
     }));
     for (const { rule, check } of cached(checks, kind, () => checksOf(kind))) {
+      if (kind === 'command' && rule.commands?.((subject as Subjects['command']).step) === false) continue;
       try {
         for (const finding of check(subject, context)) {
           const span = finding.at.span();

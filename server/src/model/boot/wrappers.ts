@@ -48,6 +48,7 @@ export function unwrap(written: readonly Word[], runsArguments: (name: string) =
   let words = written;
   for (;;) {
     const name = programName(words[0]) ?? '';
+    if (!WRAPPERS.has(name) && !runsArguments(name)) return { words, wrappers, environment };
     const rest = runsArguments(name) ? afterCounts(words.slice(1)) : wrappedBy(name, words.slice(1));
     const first = rest.findIndex((word) => !/^[A-Za-z_]\w*=/.test(word.value));
     if (first < 0) return { words, wrappers, environment };

@@ -55,6 +55,8 @@ export const listCommandShellSyntax: Rule = {
     bad: '#cloud-config\nruncmd:\n  - [date, ">", /run/booted]\n',
     good: '#cloud-config\nruncmd:\n  - date > /run/booted\n',
   },
+  commands: ({ command: { script, syntax } }) =>
+    script.list !== undefined && itemAt(script.list, syntax.start)?.node.kind === 'sequence',
   check: {
     *command({ step: { command }, plan }) {
       const item = command.script.list && itemAt(command.script.list, command.syntax.start)?.node;

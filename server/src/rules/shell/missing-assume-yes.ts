@@ -39,6 +39,7 @@ runcmd:
   - apt install -y open-iscsi
 `,
   },
+  commands: ({ command }) => Object.hasOwn(PROMPTING_VERBS, command.name ?? ''),
   check: {
     *command({ step, plan }) {
       const call = packageCall(step.command);

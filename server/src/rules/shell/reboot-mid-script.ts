@@ -38,9 +38,9 @@ power_state:
   mode: reboot
 `,
   },
+  commands: ({ effects }) => effects.some((effect) => effect.type === 'reboot' && !effect.delayed),
   check: {
     *command({ step, plan }) {
-      if (!step.effects.some((effect) => effect.type === 'reboot' && !effect.delayed)) return;
       const finding = step.phase === 'bootcmd' ? endlessLoop(plan, step) : cutShort(plan, step);
       if (finding) yield { ...finding, fixes: () => postpone(plan, step) };
     },

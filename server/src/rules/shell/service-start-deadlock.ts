@@ -47,6 +47,8 @@ runcmd:
   - systemctl restart --no-block iscsid
 `,
   },
+  commands: ({ command, effects }) =>
+    command.name === 'cloud-init' || effects.some(({ type }) => type === 'service'),
   check: {
     *command({ step, plan }, context) {
       if (step.command.name === 'cloud-init') yield* waitForItself(plan, step);

@@ -169,10 +169,11 @@ export class Lowering {
   }
 
   private command(node: Bash.Command, around: Surroundings): void {
-    const words: Word[] = node.name ? [this.word(node.name, around)] : [];
+    const words: Word[] = [];
     const assignments: Assignment[] = [];
-    const redirects = [...around.redirects];
-    for (const element of [...node.prefix, ...node.suffix]) {
+    const redirects = around.redirects.slice();
+    if (node.name) words.push(this.word(node.name, around));
+    for (const element of node.prefix.length === 0 ? node.suffix : [...node.prefix, ...node.suffix]) {
       if (element.type === 'Word') words.push(this.word(element, around));
       else if (element.type === 'Assignment') assignments.push(this.assignment(element, around));
       else redirects.push(this.redirect(element, around));

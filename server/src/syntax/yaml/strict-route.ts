@@ -72,7 +72,7 @@ function addScalar(builder: TreeBuilder, source: string, event: ScalarEvent): vo
   const value = getScalarValue(source, event);
   if (style === 'literal' || style === 'folded') {
     const extent = blockScalarExtent(source, builder.position, valueStart, valueEnd);
-    return builder.scalar({ style, value, ...extent }, properties);
+    return builder.scalar({ style, value, start: extent.start, end: extent.end }, properties);
   }
   const quote = style === 'plain' ? 0 : 1;
   builder.scalar({ style, value, start: valueStart - quote, end: valueEnd + quote }, properties);
