@@ -38,7 +38,8 @@ runcmd:
   - curl -sfL https://get.k3s.io | INSTALL_K3S_VERSION=v1.32.5+k3s1 sh -
 `,
   },
-  commands: ({ command: { syntax, environment } }) => syntax.assignments.length + environment.size > 0,
+  commands: ({ command: { name, syntax, environment } }) =>
+    name === 'export' || syntax.assignments.length + environment.size > 0,
   check: {
     *command({ step, plan }) {
       for (const { name, value } of literalSettings(step.command)) {
