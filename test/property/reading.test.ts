@@ -58,27 +58,20 @@ describe('reading files', () => {
       Object.entries(files).every(
         ([name, content]) => name.endsWith('.yaml') && !/\$\{|\$\$|\{[{%#]/.test(content),
       );
-    fc.assert(
-      fc.property(
-        fc.constantFrom(...fixtureCases.filter(isPlainYaml)),
-        fc.nat(),
-        fc.nat(),
-        ({ files }, file, pick) => {
-          const name = Object.keys(files)[file % Object.keys(files).length];
-          const values = [...files[name].matchAll(PLAIN_VALUE)];
-          fc.pre(values.length > 0 && !name.endsWith('kustomization.yaml'));
-          const { index, 0: value } = values[pick % values.length];
-          const config = { '.bringup.yaml': 'template: jinja\n' };
+    const config = { '.bringup.yaml': 'template: jinja\n' };
+    // Every value is tried: a sample would shift with each new fixture.
+    for (const { files } of fixtureCases.filter(isPlainYaml)) {
+      const before = loudRules({ ...config, ...files });
+      for (const name of Object.keys(files).filter((name) => !name.endsWith('kustomization.yaml'))) {
+        for (const { index, 0: value } of files[name].matchAll(PLAIN_VALUE)) {
           const masked = `${files[name].slice(0, index)}{{ value }}${files[name].slice(index + value.length)}`;
-          const before = loudRules({ ...config, ...files });
           const added = loudRules({ ...config, ...files, [name]: masked }).filter(
             (rule) => !before.includes(rule) && !EVIDENCE[rule]?.test(value),
           );
           assert.deepEqual(added, [], `"${value}" in\n${files[name]}`);
-        },
-      ),
-      seeded(400),
-    );
+        }
+      }
+    }
   });
 
   const savedForms = {

@@ -3,7 +3,7 @@ import type { Guard, SimpleCommand } from '../../syntax/shell/types';
 import { memoizeBriefly } from '../../text/lazy';
 import { guardsOf, indexExits, mayBeSkipped, type Exits } from './flow';
 import type { BootPlan } from './plan';
-import type { CommandStep } from './step';
+import { isUnknownCommand, type CommandStep } from './step';
 import { programName, unwrap } from './wrappers';
 
 /** Their outcome is the same for a blank disk and a used one. Any other command may be a check. */
@@ -19,12 +19,13 @@ export function sparesUsedDisk(plan: BootPlan, step: CommandStep): boolean {
   return mayBeSkipped(step, checkedExits(plan), isChecked);
 }
 
-const checkedExits = memoizeBriefly((plan: BootPlan): Exits => {
-  const exits = plan.commands.filter(
-    ({ command: { name, syntax } }) => (name === 'exit' || name === 'return') && isChecked(syntax),
-  );
-  return indexExits(exits);
-});
+const checkedExits = memoizeBriefly((plan: BootPlan): Exits =>
+  indexExits(plan.commands.filter((step) => isCheckedExit(step) || isUnknownCommand(step))),
+);
+
+function isCheckedExit({ command: { name, syntax } }: CommandStep): boolean {
+  return (name === 'exit' || name === 'return') && isChecked(syntax);
+}
 
 function isChecked(syntax: SimpleCommand): boolean {
   // In `a || b && c`, c also runs when a succeeds.

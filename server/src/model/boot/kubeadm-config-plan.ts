@@ -26,6 +26,11 @@ export function isIgnition({ spec }: KubeadmConfig): boolean {
   return stringAt(spec, 'format') === 'ignition';
 }
 
+/** For rules that hold under cloud-init alone: a template may choose the format. */
+export function mayBeIgnition(config: KubeadmConfig): boolean {
+  return isIgnition(config) || isUnknown(get(config.spec, 'format'));
+}
+
 /** The steps of what the bootstrap provider generates. A Windows node, whose commands are not shell, has none. */
 export const planOfKubeadmConfig = memoizeBriefly((config: KubeadmConfig): BootPlan => {
   const { spec } = config;

@@ -4,7 +4,7 @@ import { setValue } from '../../fix/yaml';
 import { itemAt } from '../../model/boot/command-list';
 import { sparesUsedDisk } from '../../model/boot/disk-guards';
 import type { EffectOf } from '../../model/boot/effects';
-import { isIgnition } from '../../model/boot/kubeadm-config-plan';
+import { mayBeIgnition } from '../../model/boot/kubeadm-config-plan';
 import type { Command, CommandStep } from '../../model/boot/step';
 import { Arguments } from '../../syntax/shell/arguments';
 import { booleanAt, get, placeOf, stringAt } from '../../syntax/yaml/read';
@@ -30,7 +30,7 @@ export const diskReformatted: Rule = {
   },
   check: {
     *plan(plan) {
-      if (plan.config && isIgnition(plan.config)) return;
+      if (plan.config && mayBeIgnition(plan.config)) return;
       for (const { effect } of plan.effects('format')) yield* forcedFormat(effect);
       for (const step of plan.commands.filter(({ phase }) => phase === 'bootcmd')) {
         const devices = erasedDevices(step);

@@ -1,5 +1,5 @@
 import { mendClash } from '../../fix/jinja';
-import { isIgnition } from '../../model/boot/kubeadm-config-plan';
+import { mayBeIgnition } from '../../model/boot/kubeadm-config-plan';
 import type { KubeadmConfig } from '../../model/capi/kubeadm-config';
 import type { BootFile } from '../../model/file';
 import { jinjaClashes, type JinjaClash } from '../../syntax/template/jinja-clashes';
@@ -52,7 +52,9 @@ export const jinjaSyntaxClash: Rule = {
 
 function renderedTexts(config: KubeadmConfig): Text[] {
   const { spec } = config;
-  if (config.partial || isIgnition(config) || (!get(spec, 'format') && !isAbsent(spec, 'format'))) return [];
+  if (config.partial || mayBeIgnition(config) || (!get(spec, 'format') && !isAbsent(spec, 'format'))) {
+    return [];
+  }
   const commands = ['bootCommands', 'preKubeadmCommands', 'postKubeadmCommands'].flatMap((key) =>
     itemsOf(get(spec, key)),
   );

@@ -3,6 +3,7 @@ import { setPath } from '../../fix/yaml';
 import { lateAccounts, type LateUser } from '../../model/boot/accounts';
 import { directoriesAbove, mayName } from '../../model/boot/paths';
 import type { BootPlan } from '../../model/boot/plan';
+import { isUnknownCommand } from '../../model/boot/step';
 import { get } from '../../syntax/yaml/read';
 import { cached } from '../../text/collections';
 import type { Rule } from '../rule';
@@ -24,6 +25,8 @@ export const writeFilesHomeTooEarly: Rule = {
   },
   check: {
     *plan(plan) {
+      // A command that a template fills in may be the chown.
+      if (plan.commands.some((step) => step.phase === 'runcmd' && isUnknownCommand(step))) return;
       const byHome = new Map([...lateAccounts(plan).users.values()].map((user) => [user.home, user]));
       const handedOver = new Map<string, boolean>();
       for (const file of earlyFiles(plan)) {

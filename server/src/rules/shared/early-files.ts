@@ -2,7 +2,7 @@
 import type { Fix } from '../../fix/change';
 import { setPath } from '../../fix/yaml';
 import { lateAccounts, type LateAccount } from '../../model/boot/accounts';
-import { isIgnition } from '../../model/boot/kubeadm-config-plan';
+import { mayBeIgnition } from '../../model/boot/kubeadm-config-plan';
 import type { BootPlan } from '../../model/boot/plan';
 import type { Mapping } from '../../syntax/yaml/nodes';
 import { get, isUnknown, stringAt } from '../../syntax/yaml/read';
@@ -20,7 +20,7 @@ const USED_BEFORE_FINAL_STAGE = /^\/etc\/(?:apt|yum|dnf|ssh|fstab|cloud|systemd)
 
 /** Ignition has an order of its own: disks and accounts come first. */
 export function declaredFiles(plan: BootPlan): DeclaredFile[] {
-  if (plan.config && isIgnition(plan.config)) return [];
+  if (plan.config && mayBeIgnition(plan.config)) return [];
   return plan.effects('write').flatMap(({ step, effect: { entry, path, at } }) => {
     if (!entry) return [];
     const early = step.phase === 'write_files' && !entry.open && !isUnknown(get(entry, 'defer'));

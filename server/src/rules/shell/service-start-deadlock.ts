@@ -2,7 +2,7 @@ import { replaceText, type Fix } from '../../fix/change';
 import { addArguments, removeOption, soleItemOf } from '../../fix/commands';
 import { removeItems } from '../../fix/yaml';
 import { runsInBackground, workAfter } from '../../model/boot/flow';
-import { isIgnition } from '../../model/boot/kubeadm-config-plan';
+import { mayBeIgnition } from '../../model/boot/kubeadm-config-plan';
 import type { BootPlan } from '../../model/boot/plan';
 import { callChain, type CommandStep } from '../../model/boot/step';
 import { orderingsOf, type Ordering } from '../../model/boot/units';
@@ -61,7 +61,7 @@ function holdsUpCloudInit(plan: BootPlan, step: CommandStep): boolean {
   const givesUp = callChain(step).some(({ command }) =>
     command.wrappers.some(({ name }) => name === 'timeout'),
   );
-  return !givesUp && !runsInBackground(step) && !(plan.config && isIgnition(plan.config));
+  return !givesUp && !runsInBackground(step) && !(plan.config && mayBeIgnition(plan.config));
 }
 
 function* waitForItself(plan: BootPlan, step: CommandStep): Generator<Finding> {
