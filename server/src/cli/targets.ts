@@ -130,5 +130,5 @@ export async function openProjects(names: readonly string[], options: TargetOpti
 }
 
 function workspaceFolderOf(file: string): string {
-  return nearestFolderWith(file, ['.bringup.yaml', '.git']) ?? posix.dirname(file);
+  return nearestFolderWith(file, [CONFIG_FILE, '.git']) ?? posix.dirname(file);
 }

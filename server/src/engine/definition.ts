@@ -1,6 +1,5 @@
-import type { Resolution } from '../model/cluster';
+import { candidatesOf } from '../model/cluster';
 import { referencesOf, type WrittenReference } from '../model/references';
-import type { Resource } from '../model/resource';
 import type { Node } from '../syntax/yaml/nodes';
 import { get, placeOf } from '../syntax/yaml/read';
 import type { Span } from '../text/text';
@@ -28,9 +27,4 @@ function covers({ keyNode, node }: WrittenReference, path: string, offset: numbe
 function spanOf(node: Node): Span {
   const { start, end } = node.alias ?? node;
   return node.source.slice(start, end).span();
-}
-
-function candidatesOf(resolution: Resolution): readonly Resource[] {
-  if (resolution.is === 'found') return [resolution.resource];
-  return resolution.is === 'ambiguous' ? resolution.candidates : [];
 }

@@ -29,10 +29,15 @@ export function rulesMatching(pattern: string): RuleInfo[] {
   return ALL_RULES.filter(({ id }) => matchesRule(pattern, id));
 }
 
+/** Patterns such as `etcd/*`. */
+export function ruleFamilies(): string[] {
+  return [...new Set(ALL_RULES.map(({ id }) => id.replace(/\/.*/, '/*')))];
+}
+
 /** What was probably meant by a pattern that matches no rule. */
 export function nearestRule(pattern: string): string {
   const ids = ALL_RULES.map(({ id }) => id);
-  const families = ids.map((id) => id.replace(/\/.*/, '/*'));
+  const families = ruleFamilies();
   const name = pattern.replace(/.*\//, '');
   const sameName = ids.find((id) => id.endsWith(`/${name}`));
   return sameName ?? closest(pattern.slice(0, 100), pattern.includes('*') ? families : [...ids, ...families]);

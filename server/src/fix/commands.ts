@@ -1,11 +1,11 @@
 /** Edits to boot commands, in whichever form they are written: list items, scripts, `sh -c` strings. */
 import { itemAt } from '../model/boot/command-list';
 import type { BootPlan } from '../model/boot/plan';
-import type { Command, Step } from '../model/boot/step';
+import { listFormOf, type Command, type Step } from '../model/boot/step';
 import type { Option } from '../syntax/shell/arguments';
 import type { SimpleCommand, Stretch, Word } from '../syntax/shell/types';
 import type { Mapping, Node } from '../syntax/yaml/nodes';
-import { get, itemsOf } from '../syntax/yaml/read';
+import { get } from '../syntax/yaml/read';
 import { lineEnd, lineStart } from '../text/lines';
 import type { Point } from '../text/text';
 import {
@@ -39,9 +39,8 @@ export function removeOption(command: Command, { word, value }: Option): Change 
 }
 
 /** The YAML scalar behind a word of a list-form command. */
-function listElementOf({ script, syntax }: Command, word: Word): Node | undefined {
-  const item = script.list && itemAt(script.list, syntax.start);
-  return itemsOf(item?.node)[syntax.words.indexOf(word)];
+function listElementOf(command: Command, word: Word): Node | undefined {
+  return listFormOf(command)?.items[command.syntax.words.indexOf(word)];
 }
 
 /** Makes `commands`, which are POSIX shell, run right before or after a command or Cluster API's kubeadm call. */

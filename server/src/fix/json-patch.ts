@@ -3,11 +3,11 @@ import { scanTemplate } from '../syntax/template/template';
 import type { Entry, Node, Scalar } from '../syntax/yaml/nodes';
 import { entryOf, get, scalarAt, stringAt } from '../syntax/yaml/read';
 import { textOf } from '../syntax/yaml/scalar-text';
-import { columnAt, indentOf, lineEnd, lineStart } from '../text/lines';
+import { columnAt, lineEnd, lineStart } from '../text/lines';
 import type { Text } from '../text/text';
 import { combine, insertAfter, replaceText, type Change } from './change';
 import { extentOf } from './members';
-import { blockValue, indent, itemAsWritten, Verbatim, type Value } from './values';
+import { blockValue, dedent, indent, itemAsWritten, Verbatim, type Value } from './values';
 import { insertItems, renameKey, setValue } from './yaml';
 
 /** One of the operations that take the place of another. */
@@ -82,7 +82,7 @@ export function splitListTemplate(template: Scalar): string[] | undefined {
   return items.map((item) => {
     const [first = '', ...lines] = item.slice('- '.length).trimEnd().split('\n');
     const isCollection = /^(?:- |[\w-]+:(?: |$))/.test(first);
-    const rest = isCollection ? lines.map((line) => line.slice(Math.min(2, indentOf(line)))) : lines;
+    const rest = isCollection ? dedent(lines, 2) : lines;
     return `${[first, ...rest].join('\n')}\n`;
   });
 }

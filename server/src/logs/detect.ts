@@ -1,3 +1,4 @@
+import { firstOfEach } from '../text/collections';
 import type { Observations } from './observations';
 import { consequencesOf } from './rank';
 import type { Sighting } from './scan';
@@ -40,11 +41,9 @@ export function isDirect(sighting: Sighting): boolean {
 
 /** Several messages can match one entry; the entry counts once. */
 export function distinctEntries(sightings: readonly Sighting[]): Sighting[] {
-  const byPosition = new Map<number, Sighting>();
-  for (const sighting of sightings) {
-    if (!byPosition.has(sighting.first.position)) byPosition.set(sighting.first.position, sighting);
-  }
-  return [...byPosition.values()].sort((a, b) => a.first.position - b.first.position);
+  return firstOfEach(sightings, ({ first }) => first.position).sort(
+    (a, b) => a.first.position - b.first.position,
+  );
 }
 
 export function occurrences(sightings: readonly Sighting[]): number {

@@ -1,5 +1,7 @@
 /** The only way from a log's text into an explanation. All that passes here is redacted. */
+import { firstOfEach } from '../text/collections';
 import { terminalText } from '../text/inert';
+import { memoize } from '../text/lazy';
 import { distinctEntries } from './detect';
 import type { Evidence } from './explanation';
 import { redact } from './redact';
@@ -14,9 +16,7 @@ const LEAD_IN = 100;
 /** The lines to show for these sightings, in the log's order. Repeats are counted, not listed. */
 export function evidenceOf(sightings: readonly Sighting[]): Evidence[] {
   const entries = distinctEntries(sightings);
-  const firstOfEachMessage = entries.filter(
-    ({ message }, index) => entries.findIndex((other) => other.message === message) === index,
-  );
+  const firstOfEachMessage = firstOfEach(entries, ({ message }) => message);
   const shown = new Set([...new Set([...firstOfEachMessage, ...entries])].slice(0, MAX_EVIDENCE_LINES));
   return entries.filter((sighting) => shown.has(sighting)).map(evidenceLine);
 }
@@ -35,11 +35,7 @@ export function valuesOf(sightings: readonly Sighting[]): Values {
   return Object.assign({}, ...sightings.map(shownValues).reverse()) as Values;
 }
 
-const shownBySighting = new WeakMap<Sighting, Values>();
-
-function shownValues(sighting: Sighting): Values {
-  const known = shownBySighting.get(sighting);
-  if (known) return known;
+const shownValues = memoize((sighting: Sighting): Values => {
   const [whole, shown] = [unwrapped(sighting.entry), readable(sighting.entry)];
   const values: Record<string, string> = {};
   for (const [name, value] of Object.entries(sighting.values)) {
@@ -48,9 +44,8 @@ function shownValues(sighting: Sighting): Values {
     const isSecret = redacted === value && whole.includes(value) && !shown.includes(value);
     if (value !== '' && !isSecret) values[name] = terminalText(redacted);
   }
-  shownBySighting.set(sighting, values);
   return values;
-}
+});
 
 function unwrapped(entry: string): string {
   return entry

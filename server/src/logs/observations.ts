@@ -1,3 +1,4 @@
+import { cached } from '../text/collections';
 import { Scanner, type Passage, type Probe, type Sighting, type Sightings } from './scan';
 import { asMessage, type Message, type Template } from './signature';
 import { SIGNATURES } from './signatures';
@@ -34,9 +35,7 @@ const messagesByTemplate = new Map<Template, Message>();
 /** A template that several signatures share is searched for once. */
 function interned(wanted: Wanted): Message {
   if (typeof wanted !== 'string') return wanted;
-  const message = messagesByTemplate.get(wanted) ?? asMessage(wanted);
-  messagesByTemplate.set(wanted, message);
-  return message;
+  return cached(messagesByTemplate, wanted, () => asMessage(wanted));
 }
 
 function allProbes(): Probe[] {

@@ -1,3 +1,4 @@
+import { partitionPoint } from '../text/collections';
 import { normalise, startsEntry } from './normalise';
 
 const PAGE_LENGTH = 64 * 1024;
@@ -127,12 +128,5 @@ function isWrapped(text: string, start: number, previousLength: number, width: n
 }
 
 function lastAtOrBefore(sorted: readonly number[], value: number): number {
-  let low = 0;
-  let high = sorted.length - 1;
-  while (low < high) {
-    const middle = (low + high + 1) >> 1;
-    if ((sorted[middle] ?? 0) <= value) low = middle;
-    else high = middle - 1;
-  }
-  return low;
+  return Math.max(partitionPoint(sorted, (item) => item <= value) - 1, 0);
 }

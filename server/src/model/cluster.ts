@@ -36,3 +36,9 @@ export function referenceAt(node: Node | undefined): Reference {
 export function resolved(resolution: Resolution): Resource | undefined {
   return resolution.is === 'found' ? resolution.resource : undefined;
 }
+
+/** The one object found, or all that are equally near. */
+export function candidatesOf(resolution: Resolution): readonly Resource[] {
+  if (resolution.is === 'found') return [resolution.resource];
+  return resolution.is === 'ambiguous' ? resolution.candidates : [];
+}

@@ -1,5 +1,6 @@
 /** Jinja expressions about the instance, in user-data that cloud-init will not render. */
 import { reveal } from '../text/holes';
+import { lineStart } from '../text/lines';
 import type { Span, Text } from '../text/text';
 import { planOfUserData } from './boot/user-data-plan';
 import type { BootFile } from './file';
@@ -20,7 +21,7 @@ export function unrenderedExpressions(part: UserDataPart, userData: UserData, fi
   const isGuess = userData.host.kind === 'file' && !file.templates.some(({ certain }) => certain);
   const written = isGuess ? reveal(source.value) : source.value;
   const found = [...written.matchAll(EXPRESSION)]
-    .filter(({ index }) => !/^[ \t]*#/.test(written.slice(written.lastIndexOf('\n', index) + 1, index)))
+    .filter(({ index }) => !/^[ \t]*#/.test(written.slice(lineStart(written, index), index)))
     .map(({ index, 0: expression }) => source.slice(index, index + expression.length));
   const rendered = found.length > 0 ? renderedLater(userData) : [];
   return found.filter(

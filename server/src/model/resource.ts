@@ -69,7 +69,12 @@ const byNamespace = memoize((resources: readonly Resource[]) =>
   groupBy(resources, ({ namespace }) => namespace),
 );
 
-/** An absent namespace on either side matches any. The list is indexed on first use, so it must not change. */
+/** An absent namespace on either side matches any. */
+export function mayShareNamespace(a: string | undefined, b: string | undefined): boolean {
+  return a === undefined || b === undefined || a === b;
+}
+
+/** Those that may share the namespace. The list is indexed on first use, so it must not change. */
 export function inNamespace(
   resources: readonly Resource[],
   namespace: string | undefined,

@@ -2,7 +2,7 @@
 import type { BootPlan } from '../../model/boot/plan';
 import type { Resource } from '../../model/resource';
 import type { Severity } from '../../rules/rule';
-import { groupBy, partitionPoint } from '../../text/collections';
+import { firstOfEach, groupBy, partitionPoint } from '../../text/collections';
 import type { Span } from '../../text/text';
 import type { Linter } from '../linter';
 import { locate, type Place } from '../places';
@@ -72,8 +72,7 @@ function distinct(drafts: readonly Draft[]): Draft[] {
   const addsSomething = ({ plan, rows }: Draft): boolean =>
     !plan.partial ||
     rows.some((row) => !row.step.implicit && !row.unreadable && !inWholePlans.has(keyOf(row)));
-  const alike = groupBy(drafts.filter(addsSomething), ({ rows }) => rows.map(keyOf).join('\n'));
-  return [...alike.values()].flatMap(([first]) => first ?? []);
+  return firstOfEach(drafts.filter(addsSomething), ({ rows }) => rows.map(keyOf).join('\n'));
 }
 
 function titleOfPlan({ config, userData }: BootPlan): string {

@@ -1,8 +1,7 @@
 /** Turns the steps of a plan into rows: one for each declared step, and one for each line of shell. */
-import { itemAt } from '../../model/boot/command-list';
 import type { Effect } from '../../model/boot/effects';
 import type { BootPlan } from '../../model/boot/plan';
-import { isCommandStep, type Command, type CommandStep, type Step } from '../../model/boot/step';
+import { isCommandStep, listFormOf, type CommandStep, type Step } from '../../model/boot/step';
 import type { Node } from '../../syntax/yaml/nodes';
 import { get } from '../../syntax/yaml/read';
 import { cached, isDefined } from '../../text/collections';
@@ -93,7 +92,7 @@ function commandRow(step: CommandStep, lines: Text, depth: number): Row {
     PLACEHOLDER.test(reveal(statement.value)) && hasHole(statement.value) ? '…' : firstLine(statement.value);
   return {
     step,
-    text: shortened(isListForm(command) ? shown.replace(/(?<!\S)'([\w./=:@-]+)'(?!\S)/g, '$1') : shown),
+    text: shortened(listFormOf(command) ? shown.replace(/(?<!\S)'([\w./=:@-]+)'(?!\S)/g, '$1') : shown),
     depth,
     span,
     extents: isEncoded ? [] : [span],
@@ -103,10 +102,6 @@ function commandRow(step: CommandStep, lines: Text, depth: number): Row {
 
 function spansAll(part: Span, whole: Span): boolean {
   return part.start === whole.start && part.end === whole.end;
-}
-
-function isListForm({ script: { list }, syntax }: Command): boolean {
-  return list !== undefined && itemAt(list, syntax.start)?.node.kind === 'sequence';
 }
 
 /** Goes by the author's indents, as a reader would. */

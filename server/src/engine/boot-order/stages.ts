@@ -1,6 +1,7 @@
+import { outermostCall } from '../../model/boot/flow';
 import { isIgnition } from '../../model/boot/kubeadm-config-plan';
 import type { BootPlan } from '../../model/boot/plan';
-import { callChain, isCommandStep, type Phase, type Step } from '../../model/boot/step';
+import { isCommandStep, type Phase, type Step } from '../../model/boot/step';
 
 export interface StageLabel {
   /** The key that the user wrote, where there is one. */
@@ -32,7 +33,7 @@ const CLUSTER_API_NAMES: Partial<Record<Phase, string>> = {
 export function stageOf(step: Step, plan: BootPlan): StageLabel {
   const usual = CLOUD_CONFIG[step.phase];
   if (!plan.config) {
-    const isPart = isCommandStep(step) ? callChain(step).at(-1)?.command.script.kind === 'part' : !step.node;
+    const isPart = isCommandStep(step) ? outermostCall(step).command.script.kind === 'part' : !step.node;
     if (!isPart) return usual;
     return step.phase === 'bootcmd'
       ? { ...usual, name: 'boothook' }

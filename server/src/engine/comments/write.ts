@@ -5,6 +5,7 @@ import type { BootFile } from '../../model/file';
 import { isTerraformCode } from '../../model/reading/recognition';
 import type { UserDataPart } from '../../model/user-data';
 import { scanHcl } from '../../syntax/hcl/scan';
+import { allCommands } from '../../syntax/shell/parse';
 import { walk } from '../../syntax/yaml/read';
 import { fileText } from '../../text/file-text';
 import { indentOf, lineEnd, lineStart, LineIndex } from '../../text/lines';
@@ -123,7 +124,7 @@ class CommentWriter {
     }
     for (const { syntax, kind } of this.plans.flatMap(({ scripts }) => scripts)) {
       if (kind !== 'part') continue;
-      for (const { statement } of [...syntax.commands, ...[...syntax.functions.values()].flat()]) {
+      for (const { statement } of allCommands(syntax)) {
         add(syntax.text, statement.start, statement.end);
       }
     }

@@ -1,7 +1,7 @@
 /** Completion in a `.bringup.yaml`. It reads lines, since the file is half-typed whenever this is asked. */
 import { lineEnd, lineStart } from '../../text/lines';
 import type { Completion } from '../assist/completion';
-import { ALL_RULES } from '../rule-list';
+import { ALL_RULES, ruleFamilies } from '../rule-list';
 import { CONFIG_KEYS, RULE_LEVELS } from './keys';
 
 type Choice = Pick<Completion, 'label' | 'markdown'>;
@@ -44,9 +44,8 @@ function parentKey(linesAbove: string, column: number): string | undefined {
 
 function keysBelow(parent: string | undefined): Choice[] {
   if (parent === 'rules') {
-    const families = new Set(ALL_RULES.map(({ id }) => id.replace(/\/.*/, '/*')));
     const rules = ALL_RULES.map(({ id, docs }) => ({ label: id, markdown: docs.summary }));
-    return [...rules, ...[...families].map((label) => ({ label }))];
+    return [...rules, ...ruleFamilies().map((label) => ({ label }))];
   }
   if (parent !== undefined && parent !== 'overrides') return [];
   return CONFIG_KEYS.filter(({ levels }) => levels.includes(parent ? 'override' : 'top')).map(

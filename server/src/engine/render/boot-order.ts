@@ -50,11 +50,9 @@ export function bootOrderText(order: BootOrder, style: Style): string {
 }
 
 export function bootOrderMarkdown(order: BootOrder, links: BootOrderLinks = {}): string {
-  const linked = (label: string, target: string | undefined): string =>
-    target === undefined ? markdownText(label) : markdownLink(label, target);
-  const line = (place: Place): string => linked(lineLabel(order, place), links.place?.(place));
+  const line = (place: Place): string => markdownLink(lineLabel(order, place), links.place?.(place));
   const finding = ({ severity, rule, message }: BootFinding): string =>
-    `**${MARKS[severity]} ${severity}** ${linked(rule, links.rule?.(rule))}: ${markdownText(message)}`;
+    `**${MARKS[severity]} ${severity}** ${markdownLink(rule, links.rule?.(rule))}: ${markdownText(message)}`;
 
   function item(step: BootStep): string {
     const indent = '  '.repeat(step.depth);

@@ -1,5 +1,5 @@
 import type { Evidence, Explanation, WorkspaceLocation } from '../../logs/explanation';
-import { markdownCode, markdownCodeBlock, markdownLink, markdownProse, markdownText } from '../../text/inert';
+import { markdownCode, markdownCodeBlock, markdownLink, markdownProse } from '../../text/inert';
 import { outline, placeOf, repeatsOf, type Block, type Item } from './explanation-outline';
 
 /** Where links lead. Without a target, a place is named and not linked, as in a ticket. */
@@ -10,7 +10,7 @@ export interface ExplanationLinks {
 
 export function explanationMarkdown(explanation: Explanation, links: ExplanationLinks = {}): string {
   const place = (evidence: Evidence): string =>
-    linked(placeOf(evidence, explanation), links.evidence?.(evidence)) + repeatsOf(evidence);
+    markdownLink(placeOf(evidence, explanation), links.evidence?.(evidence)) + repeatsOf(evidence);
 
   function item({ text, evidence }: Item): string {
     if (!evidence) return `- ${markdownProse(text)}`;
@@ -19,7 +19,7 @@ export function explanationMarkdown(explanation: Explanation, links: Explanation
   }
 
   function location(one: WorkspaceLocation): string {
-    return `- ${linked(`${one.path}:${one.range.start.line}`, links.location?.(one))}: ${markdownProse(one.message)}`;
+    return `- ${markdownLink(`${one.path}:${one.range.start.line}`, links.location?.(one))}: ${markdownProse(one.message)}`;
   }
 
   function render(block: Block): string {
@@ -42,8 +42,4 @@ export function explanationMarkdown(explanation: Explanation, links: Explanation
   }
 
   return `${outline(explanation).map(render).join('\n\n')}\n`;
-}
-
-function linked(label: string, target: string | undefined): string {
-  return target === undefined ? markdownText(label) : markdownLink(label, target);
 }

@@ -1,12 +1,11 @@
 import { GENERATED_CONFIGS } from '../../facts/kubernetes/generated-files';
 import { flattenTemplate } from '../../syntax/template/template';
 import type { Mapping, Scalar } from '../../syntax/yaml/nodes';
-import { get, isAbsent, isUnknown, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
+import { get, isUnknown, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';
 import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
 import type { KubeadmConfig } from '../capi/kubeadm-config';
-import { joinCommands } from './command-list';
 import {
   declareAccount,
   declaredItems,
@@ -38,13 +37,9 @@ export const planOfKubeadmConfig = memoizeBriefly((config: KubeadmConfig): BootP
   if (isForWindows(spec)) return recorder.finish({ config });
   const runner = new Runner(recorder);
   const ignition = isIgnition(config);
-  const shell = ignition || isUnknown(get(spec, 'format')) ? 'bash' : 'sh';
+  const shell = mayBeIgnition(config) ? 'bash' : 'sh';
   const read = ignition ? textOf : withJinjaMasked;
-  const runList = (key: string, state: ShellState): void => {
-    const list = get(spec, key);
-    if (list?.kind === 'sequence') runner.runList(joinCommands(key, list, read), shell, state);
-    else if (!isAbsent(spec, key)) recorder.declareUnreadable(list ?? spec, `${key} is only known later`);
-  };
+  const runList = (key: string, state: ShellState): void => runner.runList(spec, key, shell, state, read);
 
   runList('bootCommands', new ShellState());
   recorder.phase = 'write_files';

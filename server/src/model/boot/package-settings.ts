@@ -7,7 +7,7 @@ import type { PackageCall } from './commands/packages';
 import type { Effect } from './effects';
 import { isUnknownPath } from './paths';
 import type { BootPlan } from './plan';
-import { callChain, type CommandStep, type Step } from './step';
+import { callChain, isWrappedBy, type CommandStep, type Step } from './step';
 
 const CONFIGURATION = /^\/etc\/(?:apt\/apt\.conf|dpkg\/dpkg\.cfg|dnf\/dnf\.conf|yum\.conf)/;
 
@@ -53,7 +53,7 @@ function mayHideOptions(plan: BootPlan, { args, packages }: PackageCall): boolea
 /** Something is piped in that can answer a question. */
 export function hasInput(step: CommandStep): boolean {
   return callChain(step).some(({ command }) => {
-    const feedsArguments = command.wrappers.some(({ name }) => name === 'xargs');
+    const feedsArguments = isWrappedBy(command, 'xargs');
     const isScriptInput = command !== step.command && command.pipedFrom?.name !== 'yes';
     return (
       (command.pipedFrom !== undefined || command.stdin !== undefined) && !feedsArguments && !isScriptInput

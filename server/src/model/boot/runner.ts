@@ -1,10 +1,12 @@
 import { LIMITS } from '../../facts/limits';
 import { parseShell } from '../../syntax/shell/parse';
 import type { SimpleCommand, Word } from '../../syntax/shell/types';
+import type { Mapping } from '../../syntax/yaml/nodes';
+import { get, isAbsent } from '../../syntax/yaml/read';
 import { compact } from '../../text/collections';
 import { lineEnd } from '../../text/lines';
 import type { Text } from '../../text/text';
-import type { CommandList } from './command-list';
+import { joinCommands, type CommandReader } from './command-list';
 import { effectsOf } from './commands/index';
 import { outputOf } from './commands/output';
 import { pathTarget, placeOfCommand } from './commands/reader';
@@ -39,7 +41,22 @@ export class Runner {
 
   constructor(private readonly recorder: Recorder) {}
 
-  runList(list: CommandList, shell: Script['shell'], state: ShellState): void {
+  /** Runs the commands under a key such as `runcmd`. */
+  runList(
+    holder: Mapping,
+    key: string,
+    shell: Script['shell'],
+    state: ShellState,
+    read?: CommandReader,
+  ): void {
+    const node = get(holder, key);
+    if (node?.kind !== 'sequence') {
+      if (!isAbsent(holder, key)) {
+        this.recorder.declareUnreadable(node ?? holder, `${key} is only known later`);
+      }
+      return;
+    }
+    const list = joinCommands(key, node, read);
     if (this.fits(list.script.text)) this.run({ syntax: list.script, shell, kind: 'list', list }, state, []);
   }
 

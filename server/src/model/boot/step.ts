@@ -1,8 +1,8 @@
 import type { ShellScript, SimpleCommand, Word } from '../../syntax/shell/types';
-import type { Node } from '../../syntax/yaml/nodes';
+import type { Node, Sequence } from '../../syntax/yaml/nodes';
 import { isHole } from '../../text/holes';
 import type { Text } from '../../text/text';
-import type { CommandList } from './command-list';
+import { itemAt, type CommandList } from './command-list';
 import type { Effect } from './effects';
 
 /** In the order in which cloud-init goes through them. Cluster API's commands and kubeadm are all `runcmd`. */
@@ -80,6 +80,16 @@ export interface CommandStep extends Step {
 /** The whole command is a template's expression or a variable, so it may be any command. */
 export function isUnknownCommand({ command }: Step): boolean {
   return command?.args.length === 0 && isHole(command.nameWord?.value ?? '');
+}
+
+export function isWrappedBy({ wrappers }: Command, program: string): boolean {
+  return wrappers.some(({ name }) => name === program);
+}
+
+/** The item that the command comes from, if that is a list such as `[chmod, "+x", file]`. */
+export function listFormOf({ script, syntax }: Command): Sequence | undefined {
+  const item = script.list && itemAt(script.list, syntax.start)?.node;
+  return item?.kind === 'sequence' ? item : undefined;
 }
 
 export function isCommandStep(step: Step): step is CommandStep {

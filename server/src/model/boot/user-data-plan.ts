@@ -1,5 +1,5 @@
 import type { Mapping, Node } from '../../syntax/yaml/nodes';
-import { booleanAt, get, isAbsent, stringAt } from '../../syntax/yaml/read';
+import { booleanAt, stringAt } from '../../syntax/yaml/read';
 import { isDefined } from '../../text/collections';
 import { memoizeBriefly } from '../../text/lazy';
 import { lineEnd } from '../../text/lines';
@@ -13,7 +13,6 @@ import {
   declarePowerState,
   declareSources,
 } from './cloud-config-modules';
-import { joinCommands } from './command-list';
 import { declaredItems, declareFile, declareFilesystem } from './declared-steps';
 import { shebangOf } from './launches';
 import type { BootPlan } from './plan';
@@ -34,11 +33,7 @@ export const planOfUserData = memoizeBriefly((userData: UserData): BootPlan => {
   const runParts = (matches: (part: UserDataPart) => boolean): void => {
     for (const part of userData.parts.filter(matches)) runPart(part, recorder, runner);
   };
-  const runList = (root: Mapping, key: string): void => {
-    const list = get(root, key);
-    if (list?.kind === 'sequence') runner.runList(joinCommands(key, list), 'sh', new ShellState());
-    else if (!isAbsent(root, key)) recorder.declareUnreadable(list ?? root, `${key} is only known later`);
-  };
+  const runList = (root: Mapping, key: string): void => runner.runList(root, key, 'sh', new ShellState());
   const writeFiles = (root: Mapping, deferred: boolean): void => {
     const entries = declaredItems(root, 'write_files').filter((entry) => isDeferred(entry) === deferred);
     for (const entry of entries) declareFile(recorder, entry);

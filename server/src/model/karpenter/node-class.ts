@@ -6,7 +6,7 @@ import type { Entry, Mapping, Node, Scalar } from '../../syntax/yaml/nodes';
 import { entryOf, get, isAbsent, mappingAt, nameAt, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { groupBy, isDefined } from '../../text/collections';
 import { memoize } from '../../text/lazy';
-import type { Cluster } from '../cluster';
+import { candidatesOf, type Cluster } from '../cluster';
 import { listAt, type Listing } from '../listing';
 import type { Resource } from '../resource';
 import { poolsIn, type Pool } from './pool';
@@ -65,11 +65,9 @@ export function classKindsOf(pool: Pool, reference: Node | undefined): string[] 
 export function classesOf(pool: Pool, cluster: Cluster): Resource[] {
   const reference = classReferenceOf(pool)?.value;
   const name = nameAt(reference, 'name');
-  return classKindsOf(pool, reference).flatMap((kind) => {
-    const resolution = cluster.resolve(pool.resource, { kind, name });
-    if (resolution.is === 'found') return [resolution.resource].filter(isNodeClass);
-    return resolution.is === 'ambiguous' ? resolution.candidates.filter(isNodeClass) : [];
-  });
+  return classKindsOf(pool, reference).flatMap((kind) =>
+    candidatesOf(cluster.resolve(pool.resource, { kind, name })).filter(isNodeClass),
+  );
 }
 
 export function isNodeClass({ group, kind }: Resource): boolean {

@@ -32,7 +32,7 @@ export interface ComponentArgument {
 
 type Place = readonly [Component, readonly string[], string];
 
-const CONTROL_PLANE = ['apiServer', 'controllerManager', 'scheduler'] as const;
+export const CONTROL_PLANE = ['apiServer', 'controllerManager', 'scheduler'] as const;
 const KUBELET: Place = ['kubelet', ['nodeRegistration'], 'kubeletExtraArgs'];
 const PLACES: Partial<Record<SectionKind, readonly Place[]>> = {
   cluster: [

@@ -3,7 +3,7 @@ import type { Entry } from '../../syntax/yaml/nodes';
 import { booleanAt, entriesOf, get, placeOf } from '../../syntax/yaml/read';
 import { memoizeBriefly } from '../../text/lazy';
 import type { Text } from '../../text/text';
-import type { ComponentArgument } from './arguments';
+import { CONTROL_PLANE, type ComponentArgument } from './arguments';
 import { pairsIn, type Pair } from './pairs';
 import type { Section } from './sections';
 import { flagOf, type KubeadmSettings } from './settings';
@@ -52,6 +52,5 @@ function gatesOfSection(section: Section): FeatureGate[] {
   if (kind === 'cluster') return gatesAt('kubeadm');
   if (kind === 'kubelet' || kind === 'proxy') return gatesAt(kind);
   if (kind !== 'kubeone') return [];
-  const components = ['apiServer', 'controllerManager', 'scheduler'] as const;
-  return components.flatMap((component) => gatesAt(component, 'controlPlaneComponents', component));
+  return CONTROL_PLANE.flatMap((component) => gatesAt(component, 'controlPlaneComponents', component));
 }

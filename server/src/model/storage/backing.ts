@@ -2,7 +2,7 @@
 import { driverKind, type DriverKind } from '../../facts/storage-drivers';
 import type { Node } from '../../syntax/yaml/nodes';
 import { nameAt } from '../../syntax/yaml/read';
-import type { Cluster } from '../cluster';
+import { candidatesOf, type Cluster } from '../cluster';
 import type { Verdict } from '../karpenter/verdict';
 import type { Resource } from '../resource';
 import type { Claim } from './claim';
@@ -66,9 +66,7 @@ export function candidates(
   kind: string,
   name: string | undefined,
 ): readonly Resource[] {
-  const resolution = cluster.resolve(from, { kind, name });
-  if (resolution.is === 'found') return [resolution.resource];
-  return resolution.is === 'ambiguous' ? resolution.candidates : [];
+  return candidatesOf(cluster.resolve(from, { kind, name }));
 }
 
 /** Copies of one object may differ in their metadata alone. */

@@ -4,7 +4,7 @@ import { groupBy } from '../../text/collections';
 import { memoize } from '../../text/lazy';
 import type { Cluster } from '../cluster';
 import { listAt } from '../listing';
-import type { Resource } from '../resource';
+import { mayShareNamespace, type Resource } from '../resource';
 import type { Claim } from './claim';
 import { zonesOfTerms, type Zones } from './zones';
 
@@ -44,10 +44,9 @@ const sparesByClass = memoize((cluster: Cluster) => {
 /** The volumes whose `claimRef` keeps them for this claim. */
 export function volumesReservedFor({ source, name, owner }: Claim, cluster: Cluster): Resource[] {
   if (source !== 'object' || name === undefined) return [];
-  return (volumesByClaim(cluster).get(name) ?? []).filter(({ root }) => {
-    const namespace = stringAt(root, 'spec', 'claimRef', 'namespace');
-    return namespace === undefined || (owner.namespace ?? namespace) === namespace;
-  });
+  return (volumesByClaim(cluster).get(name) ?? []).filter(({ root }) =>
+    mayShareNamespace(stringAt(root, 'spec', 'claimRef', 'namespace'), owner.namespace),
+  );
 }
 
 /** The volumes made by hand that a claim of this class may take in place of a new one. */

@@ -1,11 +1,11 @@
 /** Who uses each claim, class and volume of a cluster. */
 import { get, itemsOf, nameAt } from '../../syntax/yaml/read';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
-import { addTo, groupBy, isDefined } from '../../text/collections';
+import { addTo, firstOfEach, groupBy, isDefined } from '../../text/collections';
 import { memoize } from '../../text/lazy';
 import type { Cluster } from '../cluster';
 import { asksForNodes, workloadsIn } from '../karpenter/workload';
-import type { Resource } from '../resource';
+import { mayShareNamespace, type Resource } from '../resource';
 import { backingOf, mayBindLate } from './backing';
 import { claimsOf } from './claim';
 import { volumesOf, type PodVolume } from './pod-volumes';
@@ -35,7 +35,7 @@ export const lateBindingVolumesIn = memoize((cluster: Cluster): readonly PodVolu
   const late = volumesIn(cluster).filter(
     ({ workload, backing }) => asksForNodes(workload) && mayBindLate(backing),
   );
-  return [...groupBy(late, ({ workload }) => workload).values()].flatMap((volumes) => volumes.slice(0, 1));
+  return firstOfEach(late, ({ workload }) => workload);
 });
 
 /** Claims that may bind late and that no workload in sight mounts: a sign of pods that an operator makes. */
@@ -49,8 +49,8 @@ export const unmountedClaimsIn = memoize((cluster: Cluster): readonly Resource[]
   const mountsByName = groupBy(mounts, ({ name }) => name);
   const isMounted = (claim: Resource): boolean =>
     usesOf(claim, cluster).length > 0 ||
-    (mountsByName.get(claim.name ?? '') ?? []).some(
-      ({ namespace }) => namespace === undefined || (claim.namespace ?? namespace) === namespace,
+    (mountsByName.get(claim.name ?? '') ?? []).some(({ namespace }) =>
+      mayShareNamespace(namespace, claim.namespace),
     );
   const mayMountAny = volumesIn(cluster).some(
     ({ backing, claimName }) => !backing && isTemplated(claimName ?? ''),

@@ -2,7 +2,7 @@ import { addCommands } from '../../fix/commands';
 import type { Effect, EffectOf } from '../../model/boot/effects';
 import { packageCall } from '../../model/boot/commands/packages';
 import type { BootPlan } from '../../model/boot/plan';
-import { isCommandStep, type CommandStep, type Step } from '../../model/boot/step';
+import { isCommandStep, isWrappedBy, type CommandStep, type Step } from '../../model/boot/step';
 import { hasHole } from '../../text/holes';
 import type { Finding, Rule } from '../rule';
 
@@ -75,9 +75,7 @@ function finding(
   source: EffectOf<'write'> | undefined,
 ): Finding {
   const { command } = step;
-  const update = command.wrappers.some(({ name }) => name === 'sudo')
-    ? 'sudo apt-get update'
-    : 'apt-get update';
+  const update = isWrappedBy(command, 'sudo') ? 'sudo apt-get update' : 'apt-get update';
   return {
     at: packageCall(command)?.verb.source ?? step.at,
     message: source

@@ -4,7 +4,7 @@ import type { BootPlan } from '../../model/boot/plan';
 import { planOfUserData } from '../../model/boot/user-data-plan';
 import type { BootFile } from '../../model/file';
 import { Arguments } from '../../syntax/shell/arguments';
-import { parseShell } from '../../syntax/shell/parse';
+import { allCommands, parseShell } from '../../syntax/shell/parse';
 import type { ShellScript, SimpleCommand } from '../../syntax/shell/types';
 import { endOfTag } from '../../syntax/template/tags';
 import { get, nameAt } from '../../syntax/yaml/read';
@@ -81,8 +81,7 @@ function inPlan(plan: BootPlan): Finding[] {
 function inScript(script: ShellScript): Finding[] {
   const uses = groupBy(usesIn(script.text), ({ name }) => name);
   if (uses.size === 0) return [];
-  const commands = [...script.commands, ...[...script.functions.values()].flat()];
-  const assignments = groupBy(commands.flatMap(assignmentsIn), ({ name }) => name);
+  const assignments = groupBy(allCommands(script).flatMap(assignmentsIn), ({ name }) => name);
   return [...uses].flatMap(([name, ofName]) => {
     const own = (assignments.get(name) ?? []).toSorted((a, b) => a.offset - b.offset);
     const [first] = own;

@@ -3,7 +3,7 @@ import { setValue } from '../../fix/yaml';
 import { isClusterApi } from '../../model/capi/clusters';
 import type { Cluster, Reference } from '../../model/cluster';
 import { referencesOf } from '../../model/references';
-import type { Resource } from '../../model/resource';
+import { mayShareNamespace, type Resource } from '../../model/resource';
 import { placeOf, scalarAt } from '../../syntax/yaml/read';
 import { cached } from '../../text/collections';
 import { memoize } from '../../text/lazy';
@@ -101,7 +101,7 @@ function nearestUnused(
   for (const candidate of unusedObjects(cluster)(kind)) {
     const other = candidate.name;
     if (other === undefined || Math.abs(other.length - name.length) >= fewest) continue;
-    if (namespace !== undefined && (candidate.namespace ?? namespace) !== namespace) continue;
+    if (!mayShareNamespace(namespace, candidate.namespace)) continue;
     const edits = distance(name, other);
     if (edits < fewest && expressionsIn(name) === expressionsIn(other)) {
       [nearest, fewest] = [candidate, edits];

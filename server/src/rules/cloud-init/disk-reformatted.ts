@@ -1,11 +1,10 @@
 import { combine, insertAfter, insertBefore, type Change, type Fix } from '../../fix/change';
 import { quotedWord, replaceListForm } from '../../fix/list-form';
 import { setValue } from '../../fix/yaml';
-import { itemAt } from '../../model/boot/command-list';
 import { sparesUsedDisk } from '../../model/boot/disk-guards';
 import type { EffectOf } from '../../model/boot/effects';
 import { mayBeIgnition } from '../../model/boot/kubeadm-config-plan';
-import type { Command, CommandStep } from '../../model/boot/step';
+import { listFormOf, type Command, type CommandStep } from '../../model/boot/step';
 import { Arguments } from '../../syntax/shell/arguments';
 import { booleanAt, get, placeOf, stringAt } from '../../syntax/yaml/read';
 import { hasHole } from '../../text/holes';
@@ -88,9 +87,10 @@ function refusesUsedDisk({ command, effects }: CommandStep): boolean {
   return asksForForce && !new Arguments(command.args).has('-f', '--force');
 }
 
-function guardWithBlkid({ script, syntax, args }: Command, device: string): Change {
-  const item = script.list && itemAt(script.list, syntax.start)?.node;
-  if (item?.kind === 'sequence') {
+function guardWithBlkid(command: Command, device: string): Change {
+  const { script, syntax, args } = command;
+  const item = listFormOf(command);
+  if (item) {
     const words = syntax.words.map(({ value }) => quotedWord(value));
     return replaceListForm(item, `blkid ${quotedWord(device)} || ${words.join(' ')}`);
   }

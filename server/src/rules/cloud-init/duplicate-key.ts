@@ -1,11 +1,11 @@
 import { combine, insertAfter, type Change, type Fix } from '../../fix/change';
-import { indent, itemAsWritten } from '../../fix/values';
+import { dedent, indent, itemAsWritten } from '../../fix/values';
 import { insertItems, removeEntries } from '../../fix/yaml';
 import { contentOf } from '../../syntax/yaml/content';
 import type { Collection, Entry, Node } from '../../syntax/yaml/nodes';
 import { branchOf, entriesOf, get, isNull, itemsOf, placeOf, walk } from '../../syntax/yaml/read';
 import { hasHole, isHole } from '../../text/holes';
-import { columnAt, indentOf, lineEnd } from '../../text/lines';
+import { columnAt, lineEnd } from '../../text/lines';
 import type { Finding, Rule } from '../rule';
 
 export const duplicateKey: Rule = {
@@ -118,7 +118,7 @@ function moveBelow(target: Collection, entry: Entry): Change {
   const endOf = (node: Node): number => lineEnd(source.value, node.end - 1);
   const [keyLine = '', ...lines] = source.value.slice(key.end, endOf(value)).split('\n');
   const [from, to] = [columnAt(source.value, value.start), columnAt(source.value, target.start)];
-  const bare = lines.map((line) => line.slice(Math.min(from, indentOf(line))));
+  const bare = dedent(lines, from);
   const moved = indent([...(/#.*/.exec(keyLine) ?? []), ...bare], to);
   return combine([insertAfter(source, `\n${moved.join('\n')}`, endOf(target)), removeEntries([entry])]);
 }

@@ -1,7 +1,6 @@
 import { replaceText, type Fix } from '../../fix/change';
 import { quotedWord, replaceListForm } from '../../fix/list-form';
-import { itemAt } from '../../model/boot/command-list';
-import type { Command } from '../../model/boot/step';
+import { listFormOf, type Command } from '../../model/boot/step';
 import { Arguments } from '../../syntax/shell/arguments';
 import type { Word } from '../../syntax/shell/types';
 import type { Node } from '../../syntax/yaml/nodes';
@@ -55,13 +54,12 @@ export const listCommandShellSyntax: Rule = {
     bad: '#cloud-config\nruncmd:\n  - [date, ">", /run/booted]\n',
     good: '#cloud-config\nruncmd:\n  - date > /run/booted\n',
   },
-  commands: ({ command: { script, syntax } }) =>
-    script.list !== undefined && itemAt(script.list, syntax.start)?.node.kind === 'sequence',
+  commands: ({ command }) => listFormOf(command) !== undefined,
   check: {
     *command({ step: { command }, plan }) {
-      const item = command.script.list && itemAt(command.script.list, command.syntax.start)?.node;
+      const item = listFormOf(command);
       // Cluster API has no list form.
-      if (item?.kind !== 'sequence' || plan.config) return;
+      if (!item || plan.config) return;
       const elements = elementsOf(item, command);
       const culprit =
         elements.find(({ role }) => role && role !== 'expansion') ?? elements.find(({ role }) => role);

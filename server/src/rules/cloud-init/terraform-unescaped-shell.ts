@@ -3,7 +3,7 @@ import type { BootPlan } from '../../model/boot/plan';
 import { planOfUserData } from '../../model/boot/user-data-plan';
 import type { BootFile, TemplateUse } from '../../model/file';
 import { isTerraformCode } from '../../model/reading/recognition';
-import { parseShell } from '../../syntax/shell/parse';
+import { allCommands, parseShell } from '../../syntax/shell/parse';
 import type { SimpleCommand } from '../../syntax/shell/types';
 import { assignedValues } from '../../syntax/shell/word';
 import { scanTemplate } from '../../syntax/template/template';
@@ -76,10 +76,7 @@ function commandsOf(plan: BootPlan): SimpleCommand[] {
     .flatMap(({ effect: { entry, content } }) =>
       entry && content && /^#!.*sh\b/.test(content.value) ? parseShell(content) : [],
     );
-  return [...plan.scripts.map(({ syntax }) => syntax), ...written].flatMap(({ commands, functions }) => [
-    ...commands,
-    ...[...functions.values()].flat(),
-  ]);
+  return [...plan.scripts.map(({ syntax }) => syntax), ...written].flatMap(allCommands);
 }
 
 /** Those that the shell sets, and never from the template's variable of the same name. */

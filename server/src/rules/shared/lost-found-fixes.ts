@@ -11,7 +11,7 @@ import { misusedAll, type KubeadmRun } from '../../model/kubeadm/preflight';
 import { settingsOfPlan } from '../../model/kubeadm/settings';
 import { checkNameOf, type LostFound } from '../../model/node/lost-found';
 import { get, itemsOf } from '../../syntax/yaml/read';
-import { groupBy } from '../../text/collections';
+import { firstOfEach } from '../../text/collections';
 
 export function lostFoundFixes(plan: BootPlan, found: LostFound): Fix[] {
   const { path } = found.etcd;
@@ -58,7 +58,7 @@ function addRemoval(plan: BootPlan, { since, stopped }: LostFound, removal: read
     return isThereFirst ? addFirstCommands(plan, removal) : addCommands(plan, 'after', since, removal);
   }
   return combine(
-    oneOfEach(stopped, ({ step }) => step.command?.syntax.statement).map(({ step }) =>
+    firstOfEach(stopped, ({ step }) => step.command?.syntax.statement).map(({ step }) =>
       addCommands(plan, 'before', step, removal),
     ),
   );
@@ -82,7 +82,7 @@ function addToClass(config: KubeadmConfig, removal: readonly string[]): Change {
 
 function ignoreCheck(plan: BootPlan, { stopped }: LostFound, check: string): Change {
   if (stopped.length === 0 || stopped.some(misusedAll)) return undefined;
-  const runs = oneOfEach(stopped, (run) => (run.step.implicit ? run.action : run.step.at.span().start));
+  const runs = firstOfEach(stopped, (run) => (run.step.implicit ? run.action : run.step.at.span().start));
   return combine(
     runs.map((run) => (run.step.implicit ? ignoreInSpec(plan, run, check) : ignoreByFlag(run, check))),
   );
@@ -114,8 +114,4 @@ function moveDataDirectory(plan: BootPlan, { etcd, stopped }: LostFound, directo
   if (stopped.length === 0 || !etcd.runs.some(({ action }) => action === 'init')) return undefined;
   if (cluster) return setPath(cluster.node, path, directory);
   return plan.config && setPath(plan.config.spec, ['clusterConfiguration', ...path], directory);
-}
-
-function oneOfEach(runs: readonly KubeadmRun[], keyOf: (run: KubeadmRun) => unknown): KubeadmRun[] {
-  return [...groupBy(runs, keyOf).values()].flatMap((group) => group.slice(0, 1));
 }

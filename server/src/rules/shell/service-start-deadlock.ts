@@ -4,7 +4,7 @@ import { removeItems } from '../../fix/yaml';
 import { runsInBackground, workAfter } from '../../model/boot/flow';
 import { mayBeIgnition } from '../../model/boot/kubeadm-config-plan';
 import type { BootPlan } from '../../model/boot/plan';
-import { callChain, type CommandStep } from '../../model/boot/step';
+import { callChain, isWrappedBy, type CommandStep } from '../../model/boot/step';
 import { orderingsOf, type Ordering } from '../../model/boot/units';
 import { familyOf } from '../../model/distribution';
 import { Arguments } from '../../syntax/shell/arguments';
@@ -58,9 +58,7 @@ runcmd:
 };
 
 function holdsUpCloudInit(plan: BootPlan, step: CommandStep): boolean {
-  const givesUp = callChain(step).some(({ command }) =>
-    command.wrappers.some(({ name }) => name === 'timeout'),
-  );
+  const givesUp = callChain(step).some(({ command }) => isWrappedBy(command, 'timeout'));
   return !givesUp && !runsInBackground(step) && !(plan.config && mayBeIgnition(plan.config));
 }
 

@@ -2,7 +2,7 @@ import { parse } from 'unbash';
 import type { Text } from '../../text/text';
 import { findBashisms } from './bashisms';
 import { Lowering, TOP_LEVEL } from './lowering';
-import type { ShellScript } from './types';
+import type { ShellScript, SimpleCommand } from './types';
 
 /** Never throws. After an error, the commands are those that could be recovered. */
 export function parseShell(text: Text): ShellScript {
@@ -19,4 +19,9 @@ export function parseShell(text: Text): ShellScript {
     if (!(error instanceof RangeError)) throw error;
     return { text, commands, functions, errorAt: 0, bashisms: [] };
   }
+}
+
+/** With the bodies of its functions, called or not. */
+export function allCommands({ commands, functions }: ShellScript): SimpleCommand[] {
+  return [...commands, ...[...functions.values()].flat()];
 }

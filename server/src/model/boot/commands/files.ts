@@ -3,7 +3,7 @@ import { Arguments } from '../../../syntax/shell/arguments';
 import type { Word } from '../../../syntax/shell/types';
 import type { Effect, EffectOf } from '../effects';
 import { UNKNOWN_DIRECTORY } from '../paths';
-import type { Command } from '../step';
+import { isWrappedBy, type Command } from '../step';
 import { pathTarget, type EffectReader, type EffectReaders, type WrittenFiles } from './reader';
 
 const WELL_KNOWN_DIRECTORY = /\/s?bin$|\.d$|^\/(?:tmp|opt|root|etc)$/;
@@ -148,7 +148,7 @@ export const fileCommands: EffectReaders = {
   chmod(command) {
     const recursive = command.args.some(({ value }) => /^(?:-[cfv]*R|--recursive)/.test(value));
     const [mode, ...paths] = command.args.filter(({ value }) => !/^(?:-[Rcfv]+$|--)/.test(value));
-    if (mode && command.wrappers.some(({ name }) => name === 'xargs')) {
+    if (mode && isWrappedBy(command, 'xargs')) {
       return [
         { type: 'chmod', at: mode.text, path: UNKNOWN_DIRECTORY, mode: mode.value, recursive, unknown: true },
       ];

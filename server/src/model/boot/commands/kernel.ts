@@ -2,6 +2,7 @@ import { posix } from 'node:path';
 import { Arguments } from '../../../syntax/shell/arguments';
 import { hasHole } from '../../../text/holes';
 import type { Effect } from '../effects';
+import { isWrappedBy } from '../step';
 import { placeOfCommand, type EffectReader, type EffectReaders } from './reader';
 
 const loadsSettings: EffectReader = (command) => [{ type: 'sysctl-load', at: placeOfCommand(command) }];
@@ -20,7 +21,7 @@ const sysctl: EffectReader = (command, files) => {
 const loadsModules: EffectReader = (command) => {
   const args = new Arguments(command.args);
   if (args.has('-r', '--remove', '-n', '--dry-run')) return [];
-  if (command.wrappers.some(({ name }) => name === 'xargs')) {
+  if (isWrappedBy(command, 'xargs')) {
     return [{ type: 'module', at: placeOfCommand(command), name: '', unknown: true }];
   }
   return args.operands.map(({ value, source }) => ({

@@ -4,7 +4,7 @@ import type { Word } from '../../../syntax/shell/types';
 import { hasHole, knownPrefix } from '../../../text/holes';
 import type { Text } from '../../../text/text';
 import type { Effect } from '../effects';
-import type { Command } from '../step';
+import { isWrappedBy, type Command } from '../step';
 import { placeOfCommand, type EffectReader, type EffectReaders } from './reader';
 
 const APT_VALUED = ['-o', '-t', '-c', '--option', '--target-release', '--config-file'];
@@ -73,7 +73,7 @@ const manage: EffectReader = (command) => {
     manager.startsWith('apt') && (call.verb.value === 'update' || call.args.has('-U', '--update'));
   const refresh: Effect[] = refreshes ? [{ type: 'refresh', at }] : [];
   if (!INSTALL_VERBS.includes(call.verb.value)) return refresh;
-  if (command.wrappers.some(({ name }) => name === 'xargs')) return [...refresh, unknownInstall];
+  if (isWrappedBy(command, 'xargs')) return [...refresh, unknownInstall];
   return [...refresh, ...call.packages.map(({ text }) => installEffect(text, manager))];
 };
 

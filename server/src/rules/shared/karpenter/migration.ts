@@ -17,7 +17,7 @@ import { foreignFields, generationOf } from '../../../model/karpenter/versions';
 import { standsAlone, type Resource } from '../../../model/resource';
 import type { Entry, Node, Scalar } from '../../../syntax/yaml/nodes';
 import { entryOf, get, mappingAt, nameAt, scalarAt, stringAt } from '../../../syntax/yaml/read';
-import { groupBy } from '../../../text/collections';
+import { firstOfEach, groupBy } from '../../../text/collections';
 import { hasHole } from '../../../text/holes';
 import { CLASS_API, migrateClass, migratedCopy, type Fields } from './migrate-class';
 import { renamesInPods } from './migrate-pods';
@@ -51,8 +51,7 @@ function usersOf({ resource }: NodeClass, pool: Pool, cluster: Cluster): Pool[] 
     classesOf(other, cluster).includes(resource);
   // Each rendering of a template holds the pool again.
   const placeOfPool = ({ resource: { file, name } }: Pool): string => `${file} ${name ?? ''}`;
-  const byPlace = groupBy([pool, ...poolsIn(cluster).filter(shares)], placeOfPool);
-  return [...byPlace.values()].flatMap((renderings) => renderings.slice(0, 1));
+  return firstOfEach([pool, ...poolsIn(cluster).filter(shares)], placeOfPool);
 }
 
 /** It is whole, written in one place, and true to its own version. */

@@ -1,7 +1,7 @@
 /** From an AWSNodeTemplate's selector, which is one map, to a list of terms. */
 import { Verbatim, type Value } from '../../../fix/values';
 import type { Node, Scalar } from '../../../syntax/yaml/nodes';
-import { quote } from '../../../syntax/yaml/quoting';
+import { escapeSingleQuoted, quote } from '../../../syntax/yaml/quoting';
 import { entriesOf, scalarAt } from '../../../syntax/yaml/read';
 import { hasHole } from '../../../text/holes';
 
@@ -39,7 +39,7 @@ function combinations([first, ...rest]: readonly (readonly [string, readonly Val
 
 /** A string made from a scalar. Quotes stay, and a template expression gets none that it did not have. */
 export function inStyleOf({ style }: Scalar, text: string): Value {
-  if (style === 'single') return new Verbatim(`'${text.replaceAll("'", "''")}'`);
+  if (style === 'single') return new Verbatim(`'${escapeSingleQuoted(text)}'`);
   if (style === 'double') return new Verbatim(quote(text));
   return hasHole(text) ? new Verbatim(text) : text;
 }
