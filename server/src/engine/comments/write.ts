@@ -7,7 +7,6 @@ import type { UserDataPart } from '../../model/user-data';
 import { scanHcl } from '../../syntax/hcl/scan';
 import { allCommands } from '../../syntax/shell/parse';
 import { walk } from '../../syntax/yaml/read';
-import { fileText } from '../../text/file-text';
 import { indentOf, lineEnd, lineStart, LineIndex } from '../../text/lines';
 import type { Span, Text } from '../../text/text';
 import type { Problem } from '../problem';
@@ -51,7 +50,7 @@ class CommentWriter {
     private readonly file: BootFile,
     private readonly plans: readonly BootPlan[],
   ) {
-    this.text = fileText(file.path, file.source.content);
+    this.text = file.text;
     this.writtenLines = new LineIndex(file.source.content);
     this.lines = new LineIndex(this.text.value);
     this.parts = file.userData.filter(({ host }) => host.kind === 'file').flatMap(({ parts }) => parts);

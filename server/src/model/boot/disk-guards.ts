@@ -1,9 +1,9 @@
 /** Whether a command that erases a disk is kept from doing so on every boot. */
 import type { Guard, SimpleCommand } from '../../syntax/shell/types';
 import { memoizeBriefly } from '../../text/lazy';
-import { guardsOf, indexExits, mayBeSkipped, type Exits } from './flow';
+import { exitsOf, guardsOf, mayBeSkipped } from './flow';
 import type { BootPlan } from './plan';
-import { isUnknownCommand, type CommandStep } from './step';
+import type { CommandStep } from './step';
 import { programName, unwrap } from './wrappers';
 
 /** Their outcome is the same for a blank disk and a used one. Any other command may be a check. */
@@ -19,13 +19,7 @@ export function sparesUsedDisk(plan: BootPlan, step: CommandStep): boolean {
   return mayBeSkipped(step, checkedExits(plan), isChecked);
 }
 
-const checkedExits = memoizeBriefly((plan: BootPlan): Exits =>
-  indexExits(plan.commands.filter((step) => isCheckedExit(step) || isUnknownCommand(step))),
-);
-
-function isCheckedExit({ command: { name, syntax } }: CommandStep): boolean {
-  return (name === 'exit' || name === 'return') && isChecked(syntax);
-}
+const checkedExits = memoizeBriefly((plan: BootPlan) => exitsOf(plan, isChecked));
 
 function isChecked(syntax: SimpleCommand): boolean {
   // In `a || b && c`, c also runs when a succeeds.

@@ -99,7 +99,11 @@ export function isGuarded(plan: BootPlan, step: CommandStep): boolean {
 /** For each script and each call of a function, the index of the first step that leaves it. */
 export type Exits = ReadonlyMap<object, number>;
 
-export function indexExits(exits: readonly CommandStep[]): Exits {
+/** The exits that `counts` accepts, and the commands that are only known later, which may be such exits. */
+export function exitsOf(plan: BootPlan, counts: (syntax: SimpleCommand) => boolean): Exits {
+  const isExit = ({ name, syntax }: Command): boolean =>
+    (name === 'exit' || name === 'return') && counts(syntax);
+  const exits = plan.commands.filter((step) => isExit(step.command) || isUnknownCommand(step));
   return new Map(exits.toReversed().map(({ command, index }) => [bodyOf(command), index]));
 }
 
@@ -127,9 +131,4 @@ function isTest({ kind, onSuccess, commands }: Guard): boolean {
   );
 }
 
-const firstExits = memoizeBriefly((plan: BootPlan): Exits => {
-  const exits = plan.commands.filter(
-    (step) => /^(?:exit|return)$/.test(step.command.name ?? '') || isUnknownCommand(step),
-  );
-  return indexExits(exits);
-});
+const firstExits = memoizeBriefly((plan: BootPlan) => exitsOf(plan, () => true));

@@ -54,6 +54,6 @@ export function commandsIn(userData: Text): Command[] {
 }
 
 /** TOML in Bottlerocket's own terms: shell assignments can be TOML too. */
-export function isBottlerocketSettings(userData: Text): boolean {
-  return formatOf(userData) === 'toml' && /^\s*(?:\[\[?\s*settings\b|settings\.)/m.test(userData.value);
+export function isBottlerocketSettings(userData: Text, format: UserDataFormat): boolean {
+  return format === 'toml' && /^\s*(?:\[\[?\s*settings\b|settings\.)/m.test(userData.value);
 }

@@ -25,15 +25,13 @@ export const writeFilesHomeTooEarly: Rule = {
   },
   check: {
     *plan(plan) {
-      // A command that a template fills in may be the chown.
-      if (plan.commands.some((step) => step.phase === 'runcmd' && isUnknownCommand(step))) return;
       const byHome = new Map([...lateAccounts(plan).users.values()].map((user) => [user.home, user]));
       const handedOver = new Map<string, boolean>();
       for (const file of earlyFiles(plan)) {
         const home = directoriesAbove(file.path).find((directory) => byHome.has(directory));
         const user = byHome.get(home);
         if (!home || !user || numericOwner(file.entry) || lateOwner(plan, file.entry)) continue;
-        if (cached(handedOver, home, () => isChowned(plan, home, user))) continue;
+        if (cached(handedOver, home, () => mayBeChowned(plan, home, user))) continue;
         const lead = user.declared ? 'This' : `Unless the image already has "${user.name}", this`;
         yield {
           at: file.at,
@@ -48,7 +46,9 @@ export const writeFilesHomeTooEarly: Rule = {
   },
 };
 
-function isChowned(plan: BootPlan, home: string, { name }: LateUser): boolean {
+function mayBeChowned(plan: BootPlan, home: string, { name }: LateUser): boolean {
+  // A command that a template fills in may be the chown.
+  if (plan.commands.some((step) => step.phase === 'runcmd' && isUnknownCommand(step))) return true;
   return plan.effects('chown').some(({ step, effect: { path, recursive } }) => {
     const reached = [home, `~${name}`, ...(recursive ? directoriesAbove(home) : [])];
     return step.phase === 'runcmd' && reached.some((directory) => mayName(path, directory));

@@ -76,7 +76,7 @@ const onAl2023: Check = (entry, value, format) => {
       ...remedy(value, format),
     };
   }
-  if (isBottlerocketSettings(textOf(value))) return runAsScript('AL2023', entry, value, format);
+  if (isBottlerocketSettings(textOf(value), format)) return runAsScript('AL2023', entry, value, format);
   const call = commandsIn(textOf(value))
     .map(programOf)
     .find((word) => word?.text.value === BOOTSTRAP)?.text;
@@ -98,7 +98,7 @@ function programOf({ name, nameWord, args }: Command): Word | undefined {
 
 const onAl2: Check = (entry, value, format) => {
   const isForeign =
-    format === 'cloud-config' || format === 'node-config' || isBottlerocketSettings(textOf(value));
+    format === 'cloud-config' || format === 'node-config' || isBottlerocketSettings(textOf(value), format);
   return isForeign ? runAsScript('AL2', entry, value, format) : undefined;
 };
 
