@@ -19,6 +19,7 @@ const EXPLAIN = `bringup explain [FILE...] [OPTIONS]
 const PLAN = `bringup plan FILE [OPTIONS]
   Shows what the node will do at boot, in execution order.
     --format FORMAT        text (default), json or markdown
+    --config FILE          use this instead of the nearest .bringup.yaml
 `;
 
 const RULES = `bringup rules [ID]
