@@ -15,6 +15,8 @@ export interface Distribution {
   readonly hasRuntime?: true;
   /** Each release, and what shows it in a name. */
   readonly releases?: Readonly<Record<string, RegExp>>;
+  /** The releases that boot with cgroup v1. Source: Kubernetes' page "About cgroup v2". */
+  readonly withCgroupV1?: readonly string[];
 }
 
 function ubuntuRelease(year: number, codeName: string): RegExp {
@@ -36,6 +38,13 @@ const ENTERPRISE_RELEASES = Object.fromEntries(
   ]),
 );
 
+const ENTERPRISE_LINUX: Omit<Distribution, 'name'> = {
+  family: 'rpm',
+  packageManager: 'dnf',
+  releases: ENTERPRISE_RELEASES,
+  withCgroupV1: ['7', '8'],
+};
+
 /** The first match counts. */
 export const DISTRIBUTIONS: readonly (Distribution & { readonly pattern: RegExp })[] = [
   { name: 'Flatcar', family: 'other', hasRuntime: true, pattern: /flatcar/ },
@@ -52,6 +61,7 @@ export const DISTRIBUTIONS: readonly (Distribution & { readonly pattern: RegExp 
       '24.04': ubuntuRelease(24, 'noble'),
       '26.04': ubuntuRelease(26, 'resolute'),
     },
+    withCgroupV1: ['18.04', '20.04'],
   },
   {
     name: 'Debian',
@@ -64,6 +74,7 @@ export const DISTRIBUTIONS: readonly (Distribution & { readonly pattern: RegExp 
       '12': debianRelease(12, 'bookworm'),
       '13': debianRelease(13, 'trixie'),
     },
+    withCgroupV1: ['10'],
   },
   {
     name: 'Amazon Linux',
@@ -75,29 +86,12 @@ export const DISTRIBUTIONS: readonly (Distribution & { readonly pattern: RegExp 
       // EKS names the system only in the images of 2023 and later.
       '2': /\b(?:al|amzn|amazon-?linux|amazon)[-:]?2\b|amazon-eks-(?:\w+-)?node-1\./,
     },
+    withCgroupV1: ['2'],
   },
-  {
-    name: 'Rocky Linux',
-    family: 'rpm',
-    packageManager: 'dnf',
-    pattern: /rocky|\bresf\b/,
-    releases: ENTERPRISE_RELEASES,
-  },
-  {
-    name: 'AlmaLinux',
-    family: 'rpm',
-    packageManager: 'dnf',
-    pattern: /\balma/,
-    releases: ENTERPRISE_RELEASES,
-  },
-  { name: 'CentOS', family: 'rpm', packageManager: 'dnf', pattern: /centos/, releases: ENTERPRISE_RELEASES },
-  {
-    name: 'RHEL',
-    family: 'rpm',
-    packageManager: 'dnf',
-    pattern: /\brhel|redhat/,
-    releases: ENTERPRISE_RELEASES,
-  },
+  { ...ENTERPRISE_LINUX, name: 'Rocky Linux', pattern: /rocky|\bresf\b/ },
+  { ...ENTERPRISE_LINUX, name: 'AlmaLinux', pattern: /\balma/ },
+  { ...ENTERPRISE_LINUX, name: 'CentOS', pattern: /centos/ },
+  { ...ENTERPRISE_LINUX, name: 'RHEL', pattern: /\brhel|redhat/ },
   { name: 'Oracle Linux', family: 'rpm', packageManager: 'dnf', pattern: /oracle-?linux/ },
   { name: 'Fedora', family: 'rpm', packageManager: 'dnf', pattern: /fedora/ },
   { name: 'Azure Linux', family: 'rpm', packageManager: 'tdnf', pattern: /azure-?linux|mariner/ },

@@ -3,7 +3,7 @@ import type { Text } from '../../text/text';
 import type { Resource } from '../objects/resource';
 import type { CodeProblem } from '../terraform/problems';
 import type { Load } from '../terraform/scope';
-import type { Contents, Skipped } from './file';
+import type { BootFile, Contents, Skipped } from './file';
 import type { TerraformUse } from './user-data';
 
 /** A value of several lines, in a place where its later lines need an indent. */
@@ -48,4 +48,11 @@ export interface TerraformUsage {
 
 export function emptyUsage(): TerraformUsage {
   return { callers: [], uses: [], evaluations: [], resources: [], problems: [], skipped: [], exceeded: [] };
+}
+
+/** The other readings of a file that have more of Terraform's values than this one. */
+export function fullerEvaluations({ evaluation, surroundings }: BootFile): readonly Evaluation[] {
+  const all = surroundings.terraform?.evaluations ?? [];
+  if (!evaluation) return all;
+  return evaluation.usesDefaults ? [] : all.filter(({ usesDefaults }) => usesDefaults);
 }

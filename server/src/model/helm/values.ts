@@ -1,4 +1,5 @@
 /** What a Go template computes with. Each string and key keeps its map to the place where it is written. */
+import { asksToBeSet } from '../../syntax/template/stand-ins';
 import { LIMITS } from '../../facts/limits';
 import type { Node } from '../../syntax/yaml/nodes';
 import { isUnknown, placeOf } from '../../syntax/yaml/read';
@@ -46,8 +47,6 @@ export const NIL: Value = { kind: 'nil' };
 export const UNKNOWN: Value = { kind: 'unknown' };
 
 const CHARACTERS_PER_STEP = 64;
-const PLACEHOLDER =
-  /^<[^\n]*>$|^(?:todo|tbd|fixme|x{3,}|placeholder|unset|override)$|^(?:change|replace|fill|set)[-_ ]?(?:me|this|with|in)\b|^your[-_ ]|^__\w+__$/i;
 
 export function valueOfNode(node: Node | undefined): Value {
   if (!node) return NIL;
@@ -68,7 +67,7 @@ export function valueOfNode(node: Node | undefined): Value {
   if ((type === 'integer' || type === 'float') && !node.value.includes(':')) {
     return { kind: 'number', text: computed(floatText(numericValue(node.value)), text) };
   }
-  return { kind: 'string', text, isBlank: node.value === '' || PLACEHOLDER.test(node.value) };
+  return { kind: 'string', text, isBlank: node.value === '' || asksToBeSet(node.value) };
 }
 
 function floatText(number: number): string {

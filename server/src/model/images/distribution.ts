@@ -11,6 +11,9 @@ import { groupBy } from '../../util/collections';
 import { memoize } from '../../util/lazy';
 import type { BootPlan } from '../boot/plan';
 import type { CommandStep } from '../boot/step';
+import { fullerEvaluations } from '../files/evaluation';
+import type { BootFile } from '../files/file';
+import { imageOfHost } from './hosts';
 import { imageOf, type ImageEvidence } from './image';
 import type { System } from './names';
 
@@ -47,6 +50,14 @@ const MARKS: readonly Mark[] = [
 
 export function familyOf(plan: BootPlan, evidence: ImageEvidence): Family | undefined {
   return systemOf(plan, evidence).distribution?.family ?? familyByTools(plan);
+}
+
+/** The family that Terraform's defaults choose, where this reading leaves the image open and they agree on one. */
+export function defaultFamilyOf(file: BootFile): Family | undefined {
+  const families = fullerEvaluations(file)
+    .filter(({ usesDefaults }) => usesDefaults)
+    .flatMap(({ contents }) => contents.userData.map(({ host }) => imageOfHost(host).distribution?.family));
+  return new Set(families).size === 1 ? families[0] : undefined;
 }
 
 /** The distribution and its release, as far as they are known. Whether the image is stock is `imageOf`'s to say. */

@@ -9,8 +9,8 @@ import {
   LABELS_OF_EVERY_NODE,
   REAL_LABEL_VALUES,
 } from '../../facts/node-labels';
+import { mayHoldPlaceholder } from '../../syntax/template/stand-ins';
 import { firstOfEach, groupBy } from '../../util/collections';
-import { mayHoldPlaceholder } from '../keys/fit';
 import { boundsByKey, type Constraint } from './constraints';
 import { allows, ANYTHING, hasValue, intersect, type ValueSet } from './value-set';
 

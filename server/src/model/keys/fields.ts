@@ -1,9 +1,10 @@
 /** Shows a tree to a constraint, and notes whether it read something that is not known. */
 import type { Breach, Constraint, Field } from '../../facts/keys/constraints';
 import { readingOf, type Reader } from '../../facts/keys/readers';
+import { mayHoldPlaceholder } from '../../syntax/template/stand-ins';
 import type { Node } from '../../syntax/yaml/nodes';
 import { booleanAt, branchOf, entryOf, isNull, numberAt, stringAt } from '../../syntax/yaml/read';
-import { isUndecided, mayHoldPlaceholder } from './fit';
+import { isUndecided } from './fit';
 import { mayHideKeys, nameOfPlace, type Place } from './places';
 
 interface Evaluation {

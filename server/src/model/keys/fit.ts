@@ -1,7 +1,7 @@
 /** Whether a value has a type that its shape allows. */
 import { readingOf, type Reader } from '../../facts/keys/readers';
 import type { Shape, ValueType } from '../../facts/keys/shape';
-import { isStandIn } from '../../syntax/template/stand-ins';
+import { isToBeFilledIn, isWholeStandIn } from '../../syntax/template/stand-ins';
 import type { Node, Scalar } from '../../syntax/yaml/nodes';
 import { isUnknown } from '../../syntax/yaml/read';
 import { numericValue, scalarType } from '../../syntax/yaml/scalar-types';
@@ -18,13 +18,9 @@ export function typeOf(node: Node, reader: Reader): ValueType | undefined {
   return type === 'float' ? 'number' : type;
 }
 
-/** What `sed`, `printf` or an engine that we did not detect fills in, such as `{{ x }}`, `{x}`, `[[ x ]]`, `<x>` or `MAX_PODS`. */
-const PLACEHOLDER =
-  /^(?:\{[{%]|\{\w+\}$|\$|<.+>$|%\w|@\w+@$|__\w+__$|[A-Z\d]+(?:_[A-Z\d]+)+$|[[(]{2,3} ?[.A-Za-z][^,[\]]*[\])]{2,3}$)/;
-
 function isPlaceholder(node: Node): boolean {
-  if (node.kind === 'scalar') return PLACEHOLDER.test(node.value);
-  return node.flow && PLACEHOLDER.test(node.source.value.slice(node.start, node.end));
+  if (node.kind === 'scalar') return isWholeStandIn(node.value);
+  return node.flow && isWholeStandIn(node.source.value.slice(node.start, node.end));
 }
 
 /** A template or some other tool decides the whole value. */
@@ -32,24 +28,7 @@ export function isUndecided(node: Node): boolean {
   return isUnknown(node) || isPlaceholder(node);
 }
 
-/** As `isPlaceholder`, anywhere in a string, and what people write for the reader to replace: `HOST:6443`, `xxx`. */
-const INNER_PLACEHOLDER =
-  /\{[{%]|\{\w+\}|\$[({\w]|<[^<>]+>|\[\[[^[\]]+\]\]|\(\([^()]+\)\)|%[sdv]\b|\b_[A-Za-z_]\w*_\b|[A-Z]{2}_[A-Z]|[A-Z]{4}|[xX]{3}|\.{3}|\*{3}/;
-
-export function mayHoldPlaceholder(value: string): boolean {
-  return INNER_PLACEHOLDER.test(value);
-}
-
 const TEMPLATE_NAME = /\.(?:te?mpl|tpl|template|in|example|sample)(?:\.ya?ml)?$/;
-
-/** It names what belongs there: `master_ip`, `lb_address:6443`. */
-const NAME_OF_VALUE =
-  /^\w+_(?:v?ip|ipv[46]|addr|address|cidr|subnet|endpoint|token|hash|version)(?::\d+)?$|change_?me/i;
-
-/** For a value that has a format, where words such as `your` or `replace` cannot be meant. */
-export function isToBeFilledIn(value: string): boolean {
-  return mayHoldPlaceholder(value) || isStandIn(value) || NAME_OF_VALUE.test(value);
-}
 
 /** In a file that is named as a template, `sed` may replace any plain word, such as `join_token`. */
 export function mayBeReplaced({ value, source }: Scalar): boolean {

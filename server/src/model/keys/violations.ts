@@ -3,13 +3,14 @@ import { needs, type Constraint } from '../../facts/keys/constraints';
 import { readingOf, type Reader } from '../../facts/keys/readers';
 import type { Bounds, Format, Shape } from '../../facts/keys/shape';
 import { alternatives, boundsInWords, TYPE_NAMES, typeNames } from '../../facts/keys/wording';
+import { mayHoldPlaceholder } from '../../syntax/template/stand-ins';
 import type { Node, Scalar, Sequence } from '../../syntax/yaml/nodes';
 import { branchOf, get, isNull, numberAt } from '../../syntax/yaml/read';
 import { scalarType } from '../../syntax/yaml/scalar-types';
 import { isDefined } from '../../util/collections';
 import { memoize } from '../../util/lazy';
 import { breachOf } from './fields';
-import { fits, isUndecided, mayBeReplaced, mayHoldPlaceholder, typeOf } from './fit';
+import { fits, isUndecided, mayBeReplaced, typeOf } from './fit';
 import { mayHideKeys, nameOfPlace, placesOf, type Place } from './places';
 import { isDroppedAsEmpty, isWrittenOutAsZero } from './rewriting';
 

@@ -7,6 +7,8 @@ import { memoize } from '../../util/lazy';
 import { hasHole } from '../../text/holes';
 import type { Text } from '../../text/text';
 import type { BootPlan } from '../boot/plan';
+import { fullerEvaluations } from '../files/evaluation';
+import type { BootFile } from '../files/file';
 import type { ObjectScope } from '../objects/scope';
 import { textAt } from '../objects/texts';
 import { agreed, namesRelease, releaseNamedIn, type KubernetesVersion } from './release-urls';
@@ -17,6 +19,11 @@ export type { KubernetesVersion };
 /** A rule's context. */
 export interface Declarations {
   declared(name: 'kubernetes', at: Text, only?: 'comment'): string | undefined;
+}
+
+export interface VersionEvidence extends Declarations {
+  readonly file: BootFile;
+  readonly cluster: ObjectScope;
 }
 
 const VERSION = /^(?:\d+:|(?:ci\/|release\/)?(?:stable-|latest-)?)v?1\.(\d+)/;
@@ -57,20 +64,23 @@ export function programVersion(
   );
 }
 
-/** With no known version, any file's pin counts. It may be for other machines, so it only ever silences a rule. */
-export function mayBeOlderThan(
-  minor: number,
-  version: KubernetesVersion | undefined,
-  cluster: ObjectScope,
-): boolean {
+/**
+ * Whether a rule that assumes a current release must stay silent. With no known version, a pin that Terraform fills in is
+ * left to the evaluation that knows it. Any file's pin counts too, though it may be for other machines.
+ */
+export function mayBeOlderThan(minor: number, settings: KubeadmSettings, context: VersionEvidence): boolean {
+  const version = programVersion(settings, context);
   if (version) return version.minor < minor;
-  return cluster.mentions('kubernetesReleases').some(({ value }) => (minorOf(value) ?? minor) < minor);
+  const { cluster, file } = context;
+  return (
+    (hasTemplatedPin(settings.plan) && fullerEvaluations(file).length > 0) ||
+    cluster.mentions('kubernetesReleases').some(({ value }) => (minorOf(value) ?? minor) < minor)
+  );
 }
 
-/** Terraform fills in the version of kubeadm, so only an evaluation can know it. */
-export function isPinnedByTerraform(plan: BootPlan | undefined): boolean {
-  if (!plan?.userData?.host.terraform?.length) return false;
-  return plan.effects('install').some(({ effect: { name, at } }) => name === 'kubeadm' && hasHole(at.value));
+function hasTemplatedPin(plan: BootPlan | undefined): boolean {
+  const installs = plan?.effects('install') ?? [];
+  return installs.some(({ effect: { name, at } }) => name === 'kubeadm' && hasHole(at.value));
 }
 
 function declaredVersion(

@@ -14,8 +14,12 @@ import { replacesFile } from '../boot/written-files';
 import type { Image } from '../images/image';
 import { runsOf } from '../kubeadm/preflight';
 import { settingsOfPlan } from '../kubeadm/settings';
-import { mayBeOlderThan, type KubernetesVersion } from '../kubeadm/version';
-import type { ObjectScope } from '../objects/scope';
+import {
+  mayBeOlderThan,
+  programVersion,
+  type KubernetesVersion,
+  type VersionEvidence,
+} from '../kubeadm/version';
 import { mayComeUnread } from '../state/unread';
 import { isRunByPlan } from '../written/versions';
 import { configChanges, type ConfigChange } from './containerd';
@@ -29,18 +33,16 @@ const KERNEL_FILE_OF_NODE = /^\/etc\/(?:sysctl|modules-load)\.d\/.*(?:kubernetes
  * The first kubeadm call on each path, unless another runtime serves it. For a plan that prepares a node and leaves
  * kubeadm to something else, it is the plan's end.
  */
-export function containerdRuns(
-  plan: BootPlan,
-  version: KubernetesVersion | undefined,
-  cluster: ObjectScope,
-): ContainerdRun[] {
-  const runs = runsOf(plan).length > 0 ? earliest(runsOf(plan)) : endOfPreparation(plan);
+export function containerdRuns(plan: BootPlan, context: VersionEvidence): ContainerdRun[] {
+  const runs: ContainerdRun[] = runsOf(plan).length > 0 ? earliest(runsOf(plan)) : endOfPreparation(plan);
   if (runs.length === 0 || installOf(plan, 'cri-o') || namesOtherRuntime(plan)) return [];
+  const settings = settingsOfPlan(plan);
   return runs.flatMap((run): ContainerdRun[] => {
     if (!installsDocker(plan, run.step)) return [run];
-    if (mayBeOlderThan(WITHOUT_DOCKERSHIM, version, cluster)) return [];
+    if (mayBeOlderThan(WITHOUT_DOCKERSHIM, settings, context)) return [];
+    const version = programVersion(settings, context);
     if (version) return [{ ...run, decidedBy: version }];
-    return usesOldRepository(plan) || 'isLeftToOthers' in run ? [] : [{ ...run, mayUseDocker: true }];
+    return usesOldRepository(plan) || run.isLeftToOthers ? [] : [{ ...run, mayUseDocker: true }];
   });
 }
 

@@ -19,13 +19,16 @@ export type Resolution =
 /** What files say outside any object: the Helm charts that they install, Kubernetes versions, and first servers of k3s. */
 export type Mention = 'charts' | 'clusterVersions' | 'k3sFounders' | TextMention;
 
-/** What is looked for in the text of any file: the releases of a product, commands that configure containerd, what `sed` replaces, and Ansible's choice of bash. */
+/** What is looked for in the text of any file. */
 export type TextMention =
   | 'kubernetesReleases'
   | 'karpenterReleases'
   | 'clusterApiReleases'
+  /** Commands that configure containerd. */
   | 'containerdSetups'
+  /** What `sed` replaces. */
   | 'replacedWords'
+  /** Ansible's choice of bash. */
   | 'ansibleShells';
 
 /** The objects that can be deployed to one cluster. A report depends on every answer that it gets from here. */

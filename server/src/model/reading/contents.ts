@@ -29,6 +29,7 @@ import {
   isNotes,
   isOwnResource,
   isShellScriptName,
+  startsAsScript,
 } from './recognition';
 import { additionalUserDataIn } from './rke2-user-data';
 
@@ -69,7 +70,11 @@ function readSection(text: Text, host: UserDataHost, contents: Contents): void {
     return readHeredocs(text, contents);
   }
   const documents = parseYaml(text);
-  if (host.kind === 'file' && !host.named && isNotes(text, documents)) return;
+  if (host.kind === 'file' && !host.named && documents.some(({ error }) => error)) {
+    if (isNotes(text)) return;
+    // Manuals give manifests as commands, which people save whole and then run.
+    if (startsAsScript(text.value)) return readHeredocs(text, contents);
+  }
   const root = documents[0]?.root;
   const isAnnounced = host.named || hasNearHeader(text.value);
   const mayBeCloudConfig = !get(root, 'kind') && (isAnnounced || !isChartValuesName(text.file));

@@ -2,7 +2,7 @@
 import { posix } from 'node:path';
 import { childShape, cloudConfigShape } from '../../facts/keys/index';
 import { QUORUM_IMAGES } from '../../facts/quorum-images';
-import type { Node, YamlDocument } from '../../syntax/yaml/nodes';
+import type { Node } from '../../syntax/yaml/nodes';
 import { entriesOf, itemsOf, stringAt } from '../../syntax/yaml/read';
 import type { UserDataHost } from '../files/user-data';
 import type { Text } from '../../text/text';
@@ -75,11 +75,9 @@ export function isForeignFile(path: string): boolean {
 const CONFIGURATION_NAME = /\.(?:ya?ml|json|cfg|conf(?:ig)?|\w*te?m?pl|template|j2|jinja2?|in|tf)\b[^/]*$/i;
 const STARTS_AS_OBJECT = /^(?:[ \t]*(?:#.*|---.*)?\n)*[ \t]*(?:apiVersion|kind):/;
 
-/** Notes and saved output quote manifests among prose. Their names do not tell, since user-data may be a `.txt` too. */
-export function isNotes({ file, value }: Text, documents: readonly YamlDocument[]): boolean {
-  return (
-    documents.some(({ error }) => error) && !CONFIGURATION_NAME.test(file) && !STARTS_AS_OBJECT.test(value)
-  );
+/** For broken YAML: notes and saved output quote manifests among prose. User-data may be a `.txt` too, so the name does not tell. */
+export function isNotes({ file, value }: Text): boolean {
+  return !CONFIGURATION_NAME.test(file) && !STARTS_AS_OBJECT.test(value);
 }
 
 /** SOPS leaves the keys readable, and encrypts the values and comments. */

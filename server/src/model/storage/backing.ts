@@ -46,6 +46,11 @@ export function backingOf(claim: Claim, cluster: ObjectScope): Backing | undefin
   };
 }
 
+/** Where the class is not in sight: classes are commonly named after their driver, such as `nfs-client` or `local-path`. */
+export function driverKindByName({ claim, storageClass }: Backing): DriverKind | undefined {
+  return !storageClass && claim.className ? driverKind(claim.className) : undefined;
+}
+
 /** A class name such as `manual` often has no class, and only pairs claims with volumes made by hand. */
 function driverOfSpares({ className }: Claim, cluster: ObjectScope): string | undefined {
   const [first] = className ? spareVolumesOf(className, cluster) : [];

@@ -31,8 +31,7 @@ export function usageByFile(
   );
   const hasOldProvider = module.blocks.some(pinsOldTemplateProvider);
   for (const load of calls) {
-    const isByProvider = !load.call.value.startsWith('templatefile');
-    of(load.path).callers.push({ ...load, isByProvider, isOldLanguage: isByProvider && hasOldProvider });
+    of(load.path).callers.push({ ...load, isOldLanguage: load.isByProvider && hasOldProvider });
   }
   const unloaded = results
     .flatMap(({ outcomes }) => outcomes)

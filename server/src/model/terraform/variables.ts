@@ -1,4 +1,5 @@
 import { writtenAttribute, type Block } from '../../syntax/hcl/nodes';
+import { asksToBeSet } from '../../syntax/template/stand-ins';
 import { setOf } from './sets';
 import {
   isEmpty,
@@ -12,7 +13,6 @@ import {
 } from './values';
 
 const SECRET_NAME = /(?:passw(?:or)?d|secret|token|(?:private|secret|access|api|auth)[-_]?key)$/i;
-const PLACEHOLDER = /change[-_ ]?me|replace[-_ ]?me|\byour[-_ ]|\btodo\b|xxx|^<.*>$/i;
 
 /** Its value is never read, so that no message or boot order can show it. */
 export function isSecret(declaration: Block): boolean {
@@ -25,7 +25,7 @@ export function declaresCollection(declaration: Block): boolean {
 
 /** An empty default, or a placeholder, only stands in for what the user sets. */
 export function isUsableDefault(value: Value): boolean {
-  return !isEmpty(value) && !PLACEHOLDER.test(stringOf(value) ?? '');
+  return !isEmpty(value) && !asksToBeSet(stringOf(value) ?? '');
 }
 
 /** Such values inside a default are unknown too. */

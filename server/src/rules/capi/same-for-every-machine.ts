@@ -1,8 +1,8 @@
 import { valuesBelow, type KubeadmConfig } from '../../model/capi/kubeadm-config';
-import { isToBeFilledIn } from '../../model/keys/fit';
 import { argumentBlocks, argumentsIn } from '../../model/kubeadm/arguments';
 import { argumentOf, type KubeadmSettings } from '../../model/kubeadm/settings';
 import { textAt } from '../../model/objects/texts';
+import { isToBeFilledIn } from '../../syntax/template/stand-ins';
 import { numberAt } from '../../syntax/yaml/read';
 import type { Text } from '../../text/text';
 import type { Rule } from '../rule';

@@ -1,11 +1,11 @@
 import { mayDiscoverVariables, variablesOf } from '../../model/capi/class-variables';
 import { controlPlaneOwnerOf, isClusterApi } from '../../model/capi/clusters';
-import { mayHoldPlaceholder } from '../../model/keys/fit';
 import { nearMisses } from '../../model/keys/near-miss';
 import { validate } from '../../model/keys/violations';
 import { listAt, readEach, type Listing } from '../../model/objects/listing';
 import { mayBePartial, type Resource } from '../../model/objects/resource';
 import { changeValueTo } from '../../recipes/change-to';
+import { mayHoldPlaceholder } from '../../syntax/template/stand-ins';
 import type { Node } from '../../syntax/yaml/nodes';
 import { entryOf, get, itemsOf, placeOf, stringAt } from '../../syntax/yaml/read';
 import { linksTo, titleOf } from '../../wording/objects';

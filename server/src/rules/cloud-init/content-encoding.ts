@@ -9,8 +9,8 @@ import { entryOf, get, itemsOf, placeOf, scalarAt, stringAt } from '../../syntax
 import type { Finding, Rule } from '../rule';
 
 const FAILS = 'so write_files fails here, and this file and those after it are not written';
-/** Filled in by a tool, or by the reader of an example. */
-const PLACEHOLDER = /^(?:[$<{%@]\S*|<.*>|[A-Z\d_]+|[A-Za-z_-]{1,40}|\S*\.\.\.\S*)$/;
+/** A name for the content, or content that was cut short. */
+const ABRIDGED = /^(?:[A-Z\d]+|[A-Za-z_-]{1,40}|\S*\.\.\.\S*)$/;
 /** A longer text may hold any mark of a stand-in by chance. */
 const LONGEST_STAND_IN = 80;
 
@@ -40,7 +40,7 @@ export const contentEncoding: Rule = {
 function findingsFor(file: Node): Finding[] {
   const entry = entryOf(file, 'encoding');
   const content = stringAt(file, 'content')?.trim();
-  if (!entry || !content || scalarAt(file, 'content')?.tag || PLACEHOLDER.test(content)) return [];
+  if (!entry || !content || scalarAt(file, 'content')?.tag || ABRIDGED.test(content)) return [];
   if (content.length <= LONGEST_STAND_IN && isStandIn(content)) return [];
   const fault = faultOf(entry, content, stringAt(file, 'path'));
   return fault ? [{ at: placeOf(entry.value), ...fault }] : [];

@@ -10,8 +10,8 @@ import type { Finding, Rule } from '../rule';
 /** crypt(5)'s formats, the old DES among them, and the marks of an account with no password. */
 const HASH = /^(?:[!*]|x?$|\$\w+\$|[./\w]{13}$|_[./\w]{19}$)/;
 const WHOLE_HASH = /^\$(?:[156]|2[aby]|y)\$.+\$[./\w]{22,}$/;
-/** Filled in by a tool, or by the reader of an example. */
-const PLACEHOLDER = /^[$<{%]|^[A-Z_]+$|hash/i;
+/** It names what belongs there. */
+const NAMES_A_HASH = /^[A-Z_]+$|[Hh]ash|HASH/;
 
 const example = (key: string): string =>
   `#cloud-config\nusers:\n  - default\n  - name: ops\n    lock_passwd: false\n    ${key}: change-me\n`;
@@ -74,7 +74,7 @@ function* ofUser(user: Mapping): Generator<Finding> {
 function isPlain({ value }: Entry): boolean {
   const password = stringAt(value)?.trim();
   return (
-    password !== undefined && !HASH.test(password) && !PLACEHOLDER.test(password) && !isStandIn(password)
+    password !== undefined && !HASH.test(password) && !NAMES_A_HASH.test(password) && !isStandIn(password)
   );
 }
 

@@ -8,7 +8,8 @@ import type { Rule } from '../rule';
 /** A zone that is newer than the table has such a name. */
 const LIKE_A_ZONE =
   /^(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:\/[A-Z][\w-]+)+$/;
-const PLACEHOLDER = /[$<{%]|^[A-Z]*_[A-Z_]+$|^[A-Z]{6,}$|[Tt]ime[Zz]one|^(?:Area|Region|Continent)\/|\/City$/;
+/** It names what belongs there. */
+const NAMES_A_ZONE = /^[A-Z]{6,}$|[Tt]ime[Zz]one|^(?:Area|Region|Continent)\/|\/City$/;
 
 export const unknownTimeZone: Rule = {
   id: 'cloud-init/unknown-time-zone',
@@ -29,7 +30,7 @@ export const unknownTimeZone: Rule = {
       const name = stringAt(node)
         ?.trimEnd()
         .replace(/^(?:\/usr\/share\/zoneinfo\/)?(?:posix\/|right\/)?/, '');
-      if (!node || !name || PLACEHOLDER.test(name) || isStandIn(name)) return;
+      if (!node || !name || NAMES_A_ZONE.test(name) || isStandIn(name)) return;
       const zones = TIME_ZONES.split(' ');
       if (zones.includes(name)) return;
       const city = (zone: string): string => zone.slice(zone.lastIndexOf('/') + 1).toLowerCase();

@@ -4,13 +4,12 @@ import { insertAfter, replaceText, type Change, type Fix } from '../../fix/chang
 import { addCommands } from '../../fix/commands';
 import type { BootPlan } from '../../model/boot/plan';
 import type { Step } from '../../model/boot/step';
-import type { BootFile } from '../../model/files/file';
 import { systemOf } from '../../model/images/distribution';
 import { imageOf, type Image } from '../../model/images/image';
 import type { System } from '../../model/images/names';
 import { runsOf } from '../../model/kubeadm/preflight';
 import { settingsOfPlan } from '../../model/kubeadm/settings';
-import { isPinnedByTerraform, kubernetesVersion, mayBeOlderThan } from '../../model/kubeadm/version';
+import { kubernetesVersion, mayBeOlderThan } from '../../model/kubeadm/version';
 import {
   cgroupfsCauses,
   isContainerd2,
@@ -58,9 +57,9 @@ export const cgroupDriverMismatch: Rule = {
       'The default configuration of 2.0.0 to 2.0.6 and 2.1.0 to 2.1.4 lacks the option, so replacing `false` does nothing there. ' +
       'The rule applies when the boot installs containerd or replaces its configuration; if it leaves kubeadm to ' +
       'something else, only to a default configuration that it generates. It is silent when the ' +
-      'kubelet is set to cgroupfs too, when the version is unknown and another file pins one before 1.22, and when an import or a script that it cannot read may hold the setting. ' +
+      'kubelet is set to cgroupfs too, when the version may be one before 1.22, and when an import or a script that it cannot read may hold the setting. ' +
       "With Kubernetes 1.31 and containerd 2.0 or later, the kubelet adopts the runtime's driver, and it is only info. " +
-      'So it is on Amazon Linux 2, which has cgroup v1.',
+      'So it is on a release with cgroup v1, such as Amazon Linux 2 or Ubuntu 20.04.',
     sources: [
       'https://github.com/kubernetes/kubeadm/issues/2772',
       'https://github.com/kubernetes/kubernetes/issues/107892',
@@ -70,14 +69,13 @@ export const cgroupDriverMismatch: Rule = {
   },
   check: {
     *plan(plan, context) {
-      const version = kubernetesVersion(settingsOfPlan(plan), context);
-      if (!version && isPinnedByTerraform(plan) && hasFullerEvaluation(context.file)) return;
-      const image = imageOf(plan, context);
-      for (const { step: run, isLeftToOthers } of containerdRuns(plan, version, context.cluster)) {
+      for (const { step: run, isLeftToOthers } of containerdRuns(plan, context)) {
+        const image = imageOf(plan, context);
         if (!kubeletUsesSystemd(plan) || disabledCri(plan, image, run).length > 0) continue;
         for (const cause of cgroupfsCauses(plan, image, run)) {
           if (isLeftToOthers && cause.is !== 'generated' && cause.is !== 'unmatched') continue;
-          if (mayBeOlderThan(DEFAULTS_TO_SYSTEMD, version, context.cluster)) return;
+          if (mayBeOlderThan(DEFAULTS_TO_SYSTEMD, settingsOfPlan(plan), context)) return;
+          const version = kubernetesVersion(settingsOfPlan(plan), context);
           const adapts = (version?.minor ?? 0) >= ASKS_THE_RUNTIME && isContainerd2(plan, cause);
           yield {
             ...finding(cause, adapts),
@@ -91,16 +89,8 @@ export const cgroupDriverMismatch: Rule = {
   },
 };
 
-function hasCgroupV1({ distribution, release }: System): boolean {
-  return distribution?.name === 'Amazon Linux' && release === '2';
-}
-
-/** Another reading of the file has more of Terraform's values. */
-function hasFullerEvaluation({ evaluation, surroundings }: BootFile): boolean {
-  const all = surroundings.terraform?.evaluations ?? [];
-  return evaluation
-    ? !evaluation.usesDefaults && all.some(({ usesDefaults }) => usesDefaults)
-    : all.length > 0;
+function hasCgroupV1({ distribution, release = '' }: System): boolean {
+  return distribution?.withCgroupV1?.includes(release) ?? false;
 }
 
 function finding(cause: CgroupfsCause, kubeletAdapts: boolean): Finding {

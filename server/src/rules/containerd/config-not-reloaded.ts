@@ -5,8 +5,6 @@ import { within, type BootPlan } from '../../model/boot/plan';
 import type { Step } from '../../model/boot/step';
 import { imageOf } from '../../model/images/image';
 import type { Image } from '../../model/images/names';
-import { settingsOfPlan } from '../../model/kubeadm/settings';
-import { kubernetesVersion } from '../../model/kubeadm/version';
 import { configChanges, mayRestart, type ConfigChange } from '../../model/node/containerd';
 import { installsOf } from '../../model/node/installs';
 import { containerdRuns, isContainerdRunning } from '../../model/node/runtime';
@@ -42,8 +40,7 @@ export const configNotReloaded: Rule = {
   check: {
     *plan(plan, context) {
       const image = imageOf(plan, context);
-      const version = kubernetesVersion(settingsOfPlan(plan), context);
-      for (const run of containerdRuns(plan, version, context.cluster)) {
+      for (const run of containerdRuns(plan, context)) {
         if (run.isLeftToOthers) continue;
         for (const change of latest(configChanges(plan, { before: run.step }))) {
           if (change.step.phase !== 'runcmd') continue;

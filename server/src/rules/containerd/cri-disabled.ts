@@ -4,8 +4,6 @@ import type { BootPlan } from '../../model/boot/plan';
 import type { Step } from '../../model/boot/step';
 import { imageOf } from '../../model/images/image';
 import { runsOf } from '../../model/kubeadm/preflight';
-import { settingsOfPlan } from '../../model/kubeadm/settings';
-import { kubernetesVersion } from '../../model/kubeadm/version';
 import { mayTurnOnSystemdCgroup } from '../../model/node/cgroups';
 import { configChanges } from '../../model/node/containerd';
 import { disabledCri, type DisabledCri } from '../../model/node/disabled-cri';
@@ -48,8 +46,7 @@ export const criDisabled: Rule = {
   },
   check: {
     *plan(plan, context) {
-      const version = kubernetesVersion(settingsOfPlan(plan), context);
-      for (const run of containerdRuns(plan, version, context.cluster)) {
+      for (const run of containerdRuns(plan, context)) {
         // Another step may have put a configuration in place first.
         const isCertain = !plan.provisioning && !run.isLeftToOthers && !run.mayUseDocker;
         const causes = disabledCri(plan, imageOf(plan, context), run.step);

@@ -10,7 +10,7 @@ import { addEntries, setPath } from '../../fix/yaml';
 import type { BootPlan } from '../../model/boot/plan';
 import type { CommandStep } from '../../model/boot/step';
 import { settingsOfPlan } from '../../model/kubeadm/settings';
-import { kubernetesVersion, mayBeOlderThan } from '../../model/kubeadm/version';
+import { mayBeOlderThan, programVersion } from '../../model/kubeadm/version';
 import type { Option } from '../../syntax/shell/arguments';
 import type { Mapping } from '../../syntax/yaml/nodes';
 import { get, mappingAt, stringAt } from '../../syntax/yaml/read';
@@ -44,9 +44,9 @@ export const configMixedWithFlags: Rule = {
     *command({ step, plan }, context) {
       const call = step.effects.find((effect) => effect.type === 'kubeadm');
       if (call?.config === undefined || !['init', 'join'].includes(call.action)) return;
-      const version = kubernetesVersion(settingsOfPlan(plan), context);
+      const settings = settingsOfPlan(plan);
       const isOlderThan = (minor: number | undefined): boolean =>
-        minor !== undefined && mayBeOlderThan(minor, version, context.cluster);
+        minor !== undefined && mayBeOlderThan(minor, settings, context);
       const refused = (call.args?.options ?? []).filter(
         ({ name }) => REFUSED_WITH_CONFIG.test(name) && !isOlderThan(REFUSED_SINCE.get(name)),
       );
@@ -57,7 +57,9 @@ export const configMixedWithFlags: Rule = {
         at: first.word.source.find(first.name) ?? first.word.source,
         message: `kubeadm ${call.action} refuses ${names} together with --config, and exits before doing anything.`,
         help: 'Move the setting into the configuration file.',
-        related: refused.some(({ name }) => REFUSED_SINCE.has(name)) ? versionSource(version) : [],
+        related: refused.some(({ name }) => REFUSED_SINCE.has(name))
+          ? versionSource(programVersion(settings, context))
+          : [],
         fixes: () => [
           {
             title: `Move ${names} into the configuration`,

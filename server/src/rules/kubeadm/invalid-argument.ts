@@ -1,12 +1,12 @@
 import { PROGRAMS } from '../../facts/kubernetes/components';
 import { COMPONENT_FLAGS } from '../../facts/kubernetes/flag-names';
 import { FLAG_VALUES, REPLACED_DEFAULTS, type FlagValue } from '../../facts/kubernetes/flag-values';
-import { isToBeFilledIn, mayHoldPlaceholder } from '../../model/keys/fit';
 import { nearMisses } from '../../model/keys/near-miss';
 import type { ComponentArgument } from '../../model/kubeadm/arguments';
 import { nodeConfigArguments } from '../../model/kubeadm/kubelet-environment';
 import { kubernetesVersion, type KubernetesVersion } from '../../model/kubeadm/version';
 import { changeTo } from '../../recipes/change-to';
+import { isToBeFilledIn, mayHoldPlaceholder } from '../../syntax/template/stand-ins';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
 import type { Text } from '../../text/text';
 import { versionSource } from '../../wording/version-source';

@@ -3,7 +3,7 @@ import { addArguments } from '../../fix/commands';
 import { hasBlanks } from '../../model/boot/query/node-programs';
 import { hasInput } from '../../model/boot/query/package-settings';
 import { settingsOfPlan } from '../../model/kubeadm/settings';
-import { mayBeOlderThan, programVersion } from '../../model/kubeadm/version';
+import { mayBeOlderThan } from '../../model/kubeadm/version';
 import { hasHole, knownPrefix } from '../../text/holes';
 import type { Rule } from '../rule';
 
@@ -40,9 +40,7 @@ export const missingFlag: Rule = {
         const mayHideFlag = rest.length > operands && rest.some(({ value }) => knownPrefix(value) === '');
         if (mayHideFlag || rest[0]?.value === 'phase' || args.has(...oneOf)) continue;
         if ((given && !args.has(...given)) || (answers && hasInput(plan, step))) continue;
-        if (since && mayBeOlderThan(since, programVersion(settingsOfPlan(plan), context), context.cluster)) {
-          continue;
-        }
+        if (since && mayBeOlderThan(since, settingsOfPlan(plan), context)) continue;
         const [flag] = oneOf;
         yield {
           ...wording,

@@ -5,12 +5,7 @@ import { isUnknownCommand } from '../../model/boot/step';
 import { isMigratedAtBoot, isOneOfSeveral } from '../../model/kubeadm/kept-versions';
 import type { Section } from '../../model/kubeadm/sections';
 import type { KubeadmSettings } from '../../model/kubeadm/settings';
-import {
-  isPinnedByTerraform,
-  installedVersion,
-  mayBeOlderThan,
-  programVersion,
-} from '../../model/kubeadm/version';
+import { installedVersion, mayBeOlderThan, programVersion } from '../../model/kubeadm/version';
 import { placeOf, scalarAt } from '../../syntax/yaml/read';
 import { versionSource } from '../../wording/version-source';
 import type { Finding, Rule } from '../rule';
@@ -60,9 +55,9 @@ export const unsupportedApiVersion: Rule = {
         const life = KUBEADM_APIS.get(apiVersion);
         if (!life) continue;
         const version = programVersion(settings, context);
-        if (!version && (isOneOfSeveral(section) || isPinnedByTerraform(settings.plan))) continue;
+        if (!version && isOneOfSeveral(section)) continue;
         const verdict = version ? judge(apiVersion, life, version.minor) : judgeByAge(apiVersion, life);
-        if (!verdict || (!version && mayBeOlderThan(life.removedIn ?? 0, version, context.cluster))) continue;
+        if (!verdict || (!version && mayBeOlderThan(life.removedIn ?? 0, settings, context))) continue;
         // kubeadm also sets up the minor before its own, so `kubernetesVersion` does not rule the next one out.
         const mayBeNewer =
           version?.minor === life.addedIn - 1 && version.at !== undefined && !installedVersion(settings);

@@ -1,6 +1,6 @@
 import { LABEL_KEY, LABEL_VALUE } from '../../facts/keys/formats';
-import { mayHoldPlaceholder } from '../../model/keys/fit';
 import { pairsIn } from '../../model/kubeadm/pairs';
+import { mayHoldPlaceholder } from '../../syntax/template/stand-ins';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
 import type { Rule } from '../rule';
 

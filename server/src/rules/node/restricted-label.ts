@@ -8,7 +8,7 @@ import { replaceText, type Fix } from '../../fix/change';
 import { setPath } from '../../fix/yaml';
 import type { ComponentArgument } from '../../model/kubeadm/arguments';
 import { pairsIn, type Pair } from '../../model/kubeadm/pairs';
-import { kubernetesVersion, mayBeOlderThan } from '../../model/kubeadm/version';
+import { mayBeOlderThan } from '../../model/kubeadm/version';
 import type { Resource } from '../../model/objects/resource';
 import { mappingAt } from '../../syntax/yaml/read';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
@@ -50,7 +50,7 @@ export const restrictedLabel: Rule = {
       for (const argument of settings.arguments) {
         if (argument.component !== 'kubelet' || argument.name !== 'node-labels') continue;
         for (const label of pairsIn(argument.value).filter(({ key }) => isRestricted(key.value))) {
-          if (mayBeOlderThan(REFUSED_SINCE, kubernetesVersion(settings, context), context.cluster)) return;
+          if (mayBeOlderThan(REFUSED_SINCE, settings, context)) return;
           const setter = settings.plan?.config
             ? "in the labels of the machines' template"
             : 'with kubectl label';

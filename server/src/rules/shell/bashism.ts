@@ -3,7 +3,7 @@ import { insertAfter, insertBefore, replaceText, type Fix } from '../../fix/chan
 import { isTaskList } from '../../model/ansible/tasks';
 import type { BootPlan } from '../../model/boot/plan';
 import type { CommandStep, Script } from '../../model/boot/step';
-import { familyOf } from '../../model/images/distribution';
+import { defaultFamilyOf, familyOf } from '../../model/images/distribution';
 import { imageOf } from '../../model/images/image';
 import { isRunByHostAgent } from '../../model/node/host-agent';
 import type { Bashism } from '../../syntax/shell/bashisms';
@@ -52,7 +52,7 @@ runcmd:
       );
       if (scripts.length === 0 || plan.commands.some(replacesSh)) return;
       const family = familyOf(plan, context);
-      if (family !== undefined && family !== 'debian') return;
+      if ((family ?? defaultFamilyOf(context.file) ?? 'debian') !== 'debian') return;
       if (isTaskList(plan) && context.cluster.mentions('ansibleShells').length > 0) return;
       const hasPipefail = IMAGE_WITH_PIPEFAIL.test(imageOf(plan, context).name ?? '');
       for (const script of scripts) {

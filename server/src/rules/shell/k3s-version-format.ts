@@ -2,8 +2,7 @@ import { replaceText } from '../../fix/change';
 import type { BootPlan } from '../../model/boot/plan';
 import { installersOf } from '../../model/boot/query/installers';
 import { isUnknownCommand, type Command } from '../../model/boot/step';
-import { mayHoldPlaceholder } from '../../model/keys/fit';
-import { isStandIn } from '../../syntax/template/stand-ins';
+import { isToBeFilledIn } from '../../syntax/template/stand-ins';
 import type { Text } from '../../text/text';
 import { memoize } from '../../util/lazy';
 import type { Finding, Rule } from '../rule';
@@ -46,8 +45,8 @@ runcmd:
     *command({ step, plan }) {
       for (const { name, value } of literalSettings(step.command)) {
         const isRight = value.value === '' || RELEASE.test(value.value) || EARLY_RELEASE.test(value.value);
-        const isPlaceholder = mayHoldPlaceholder(value.value) || isStandIn(value.value);
-        if (!isRight && !isPlaceholder && !mayDownloadElsewhere(plan)) yield finding(name, value);
+        if (!isRight && !isToBeFilledIn(value.value) && !mayDownloadElsewhere(plan))
+          yield finding(name, value);
       }
     },
   },

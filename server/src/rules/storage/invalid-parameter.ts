@@ -7,7 +7,7 @@ import {
   type DriverParameters,
 } from '../../facts/storage-parameters';
 import { renameKey, setValue } from '../../fix/yaml';
-import { isUndecided, isToBeFilledIn } from '../../model/keys/fit';
+import { isUndecided } from '../../model/keys/fit';
 import { nearMisses } from '../../model/keys/near-miss';
 import { surelyDiffer } from '../../model/objects/labels';
 import { mapAt } from '../../model/objects/listing';
@@ -15,6 +15,7 @@ import { mayBePartial, type Resource } from '../../model/objects/resource';
 import type { ObjectScope } from '../../model/objects/scope';
 import { storageClassOf } from '../../model/storage/storage-class';
 import { usesOf } from '../../model/storage/usage';
+import { isToBeFilledIn } from '../../syntax/template/stand-ins';
 import type { Entry } from '../../syntax/yaml/nodes';
 import { get, isAbsent, isNull, nameAt, placeOf, stringAt } from '../../syntax/yaml/read';
 import type { Finding, Rule } from '../rule';

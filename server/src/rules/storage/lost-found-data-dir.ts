@@ -1,9 +1,8 @@
-import { driverKind } from '../../facts/storage-drivers';
 import { addEntries } from '../../fix/yaml';
 import { containersOf } from '../../model/karpenter/containers';
 import { type Workload } from '../../model/karpenter/workload';
 import { listAt } from '../../model/objects/listing';
-import { fsTypeOf, type Backing } from '../../model/storage/backing';
+import { driverKindByName, fsTypeOf, type Backing } from '../../model/storage/backing';
 import { dataDirectoriesOf } from '../../model/storage/data-directories';
 import { volumesOf } from '../../model/storage/pod-volumes';
 import type { Mapping, Node } from '../../syntax/yaml/nodes';
@@ -95,10 +94,8 @@ function* mountsAtData(workload: Workload): Iterable<{ mount: Mapping; program: 
 
 function severityOf(backing: Backing | undefined): Severity | undefined {
   if (!backing?.storageClass && !backing?.volume) {
-    // Classes are commonly named after their driver, such as `nfs-client` or `local-path`.
     // The default class of k3s, kind and minikube makes directories.
-    const className = backing?.claim.className;
-    const mayBeDisk = !!className && driverKind(className) === 'other';
+    const mayBeDisk = backing !== undefined && driverKindByName(backing) === 'other';
     return (backing?.driverKind ? backing.driverKind === 'block' : mayBeDisk) ? 'info' : undefined;
   }
   const fsType = fsTypeOf(backing)?.toLowerCase();

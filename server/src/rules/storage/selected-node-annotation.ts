@@ -1,7 +1,6 @@
-import { driverKind } from '../../facts/storage-drivers';
 import type { Fix } from '../../fix/change';
 import { removeEntries } from '../../fix/yaml';
-import { backingOf, type Backing } from '../../model/storage/backing';
+import { backingOf, driverKindByName, type Backing } from '../../model/storage/backing';
 import { claimsOf, namesVolume, SELECTED_NODE } from '../../model/storage/claim';
 import type { Entry } from '../../syntax/yaml/nodes';
 import { entryOf, get, isUnknown, placeOf, stringAt } from '../../syntax/yaml/read';
@@ -50,8 +49,7 @@ export const selectedNodeAnnotation: Rule = {
         const selected = entryOf(annotations, SELECTED_NODE);
         const node = stringAt(selected?.value);
         if (!selected || !node || backing?.preBound !== 'no') continue;
-        // Classes are commonly named after their driver.
-        if (!backing.storageClass && driverKind(claim.className ?? '') === 'node-local') continue;
+        if (driverKindByName(backing) === 'node-local') continue;
         yield {
           at: placeOf(selected.key),
           message: `${titleOfClaim(claim)} is tied to the node ${node} until it binds, so its pod can stay Pending once that node is gone.`,

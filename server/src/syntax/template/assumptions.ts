@@ -95,13 +95,12 @@ const negate = (test: Test): Test => ({ ...test, negated: !test.negated });
 function operandsOf(words: readonly string[], name: string, sign: string): string[] | undefined {
   if (words.includes('?') || words.includes('if')) return undefined;
   if (words[0] === name) return words.includes('|') ? undefined : words.slice(1);
-  const marked = words.map((word) => (word === name || word === sign ? '\n' : word));
-  return marked.includes('\n')
-    ? marked
-        .join(' ')
-        .split('\n')
-        .map((operand) => operand.trim())
-    : undefined;
+  const operands: string[][] = [[]];
+  for (const word of words) {
+    if (word === name || word === sign) operands.push([]);
+    else operands.at(-1)?.push(word);
+  }
+  return operands.length > 1 ? operands.map((operand) => operand.join(' ')) : undefined;
 }
 
 /** Parted at the spaces outside quotes and brackets. */

@@ -1,5 +1,14 @@
 /** Text that stands in for a value: a tool that we did not detect replaces it, or the reader of an example does. */
 
+/** What `sed`, `printf` or an engine that we did not detect fills in, such as `{{ x }}`, `{x}`, `[[ x ]]`, `<x>` or `MAX_PODS`. */
+const WHOLE_VALUE =
+  /^(?:\{[{%]|\{\w+\}$|\$|<.+>$|%\w|@\w+@$|__\w+__$|[A-Z\d]+(?:_[A-Z\d]+)+$|[[(]{2,3} ?[.A-Za-z][^,[\]]*[\])]{2,3}$)/;
+
+/** For a value that may be any text. */
+export function isWholeStandIn(value: string): boolean {
+  return WHOLE_VALUE.test(value);
+}
+
 /** `__name__`, `((name))`, `[name]`, `#{name}`, `$(command)` and `<name>`. */
 const MARKED = /__\w+__|\(\([\w./-]+\)\)|^\[+ ?\.?[A-Za-z][\w .-]*\]+$|[#%]\{|\$\(|<[A-Za-z][^<>]*>/;
 const WORDED = /(?<![a-z])(?:your|placeholder|redacted|replace)|[-_ ]here$|\bpath\/to\b/i;
@@ -7,7 +16,32 @@ const WORDED = /(?<![a-z])(?:your|placeholder|redacted|replace)|[-_ ]here$|\bpat
 const BLANKED = /xxx|\d\.x\b|\bv?x\.[xy]\b|\.{3}|…|\*{3}/i;
 
 export function isStandIn(value: string): boolean {
-  return MARKED.test(value) || WORDED.test(value) || BLANKED.test(value);
+  return [WHOLE_VALUE, MARKED, WORDED, BLANKED].some((pattern) => pattern.test(value));
+}
+
+/** As `WHOLE_VALUE`, but anywhere in a string, and what people write for the reader to replace: `HOST:6443`, `xxx`. */
+const INNER_PLACEHOLDER =
+  /\{[{%]|\{\w+\}|\$[({\w]|<[^<>]+>|\[\[[^[\]]+\]\]|\(\([^()]+\)\)|%[sdv]\b|\b_[A-Za-z_]\w*_\b|[A-Z]{2}_[A-Z]|[A-Z]{4}|[xX]{3}|\.{3}|\*{3}/;
+
+export function mayHoldPlaceholder(value: string): boolean {
+  return INNER_PLACEHOLDER.test(value);
+}
+
+/** It names what belongs there: `master_ip`, `lb_address:6443`. */
+const NAME_OF_VALUE =
+  /^\w+_(?:v?ip|ipv[46]|addr|address|cidr|subnet|endpoint|token|hash|version)(?::\d+)?$|change_?me/i;
+
+/** For a value that has a format, where words such as `your` or `replace` cannot be meant. */
+export function isToBeFilledIn(value: string): boolean {
+  return mayHoldPlaceholder(value) || isStandIn(value) || NAME_OF_VALUE.test(value);
+}
+
+const REQUEST =
+  /^(?:tbd|fixme|placeholder|unset|override)$|\btodo\b|\b(?:change|replace|fill|set)[-_ ]?(?:me|this|with|in)\b|\byour[-_ ]|xxx|^<.*>$|^__\w+__$/i;
+
+/** For the default of a Terraform variable or a Helm value, which may be any text: it asks the user to set one. */
+export function asksToBeSet(value: string): boolean {
+  return REQUEST.test(value);
 }
 
 /** They are no YAML until they are replaced: `%s`, `%NAME%`, `{name}`, `[[ name ]]` and a row of stars. */

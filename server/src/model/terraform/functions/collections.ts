@@ -27,9 +27,14 @@ function ofList(compute: (value: ListValue) => Value | undefined): Functions[str
   return ([value]) => (value?.kind === 'list' ? compute(value) : undefined);
 }
 
+/** In an open list, an unknown list stands for its items, which need be no lists. */
+function asItems(value: Value): Value {
+  return value.kind === 'unknown' ? { ...value, isCollection: false } : value;
+}
+
 function flattened(value: Value, budget: Budget): Value[] {
   budget.spend();
-  return value.kind === 'list' ? value.items.flatMap((item) => flattened(item, budget)) : [value];
+  return value.kind === 'list' ? value.items.flatMap((item) => flattened(item, budget)) : [asItems(value)];
 }
 
 function hasOpenList(value: Value): boolean {
@@ -48,7 +53,7 @@ function firstOf(candidates: readonly Value[], run: Run): Value | undefined {
 
 export const COLLECTION_FUNCTIONS: Functions = {
   concat(lists, { at }) {
-    const items = lists.flatMap((value) => (value.kind === 'list' ? value.items : value));
+    const items = lists.flatMap((value) => (value.kind === 'list' ? value.items : asItems(value)));
     return list(
       items,
       at,

@@ -31,9 +31,14 @@ function load(path: Value | undefined, call: Call): StringValue | undefined {
 }
 
 /** A name that is not passed is a hole, so that the rest is still read. */
-export function renderFile(source: Text, variables: Value | undefined, { at, run }: Call): Value {
+export function renderFile(
+  source: Text,
+  variables: Value | undefined,
+  { at, run }: Call,
+  isByProvider = false,
+): Value {
   const names = variables?.kind === 'object' && !variables.open ? [...variables.members.keys()] : undefined;
-  run.loads.push({ path: source.file, call: at, renders: true, variables: names });
+  run.loads.push({ path: source.file, call: at, renders: true, isByProvider, variables: names });
   const rendered = renderText(source, variables, { at, run });
   return rendered.kind === 'string' ? { ...rendered, origin: source.file } : rendered;
 }
