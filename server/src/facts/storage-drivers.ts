@@ -21,7 +21,16 @@ export const USUAL_DISK_CLASSES: ReadonlyMap<string, string> = new Map([
 ]);
 
 /** Their disks live in one zone and attach to one node. */
-const BLOCK_DRIVERS = [...EBS_DRIVERS, AUTO_MODE_EBS_DRIVER, 'disk.csi.azure.com', 'pd.csi.storage.gke.io'];
+const BLOCK_DRIVERS = [
+  ...EBS_DRIVERS,
+  AUTO_MODE_EBS_DRIVER,
+  'disk.csi.azure.com',
+  'kubernetes.io/azure-disk',
+  'pd.csi.storage.gke.io',
+  'kubernetes.io/gce-pd',
+];
+/** Their disks attach to one node too, but a cluster's nodes mostly share one location. Source: their issue trackers. */
+export const HOSTED_DISK_DRIVERS: readonly string[] = ['csi.hetzner.cloud', 'dobs.csi.digitalocean.com'];
 const NODE_LOCAL = /local|hostpath|lvm/i;
 const SHARED_FILESYSTEM =
   /\b(?:efs|fsx|s3|blob|file)\b|nfs|cephfs|filestore|smb|cifs|gluster|lustre|manila|juicefs|seaweedfs|gcsfuse/i;

@@ -54,7 +54,8 @@ interface EffectDetails {
   /** A kernel parameter is set for the running system. `key` has dots. */
   sysctl: { readonly key: string; readonly value: string };
   /** The parameters that files hold are applied. */
-  'sysctl-load': object;
+  /** A bare `sysctl -p` reads only `/etc/sysctl.conf`. */
+  'sysctl-load': { readonly onlyFile?: string };
   /** A kernel module is loaded. */
   module: { readonly name: string };
   account: {

@@ -2,7 +2,7 @@
 import { FAMILY_CONTRACTS, IMAGE_NAME_PREFIXES, type FamilyContract } from '../../facts/ami-families';
 import type { Word } from '../../syntax/shell/types';
 import type { Node } from '../../syntax/yaml/nodes';
-import { get, isAbsent, nameAt } from '../../syntax/yaml/read';
+import { isAbsent, nameAt, stringAt } from '../../syntax/yaml/read';
 import type { Command } from '../boot/step';
 import type { NodeClass } from './node-class';
 
@@ -22,7 +22,9 @@ export function publicFamilyOf({
   const takesDefault = complete && known.length === 0 && !isFragment && isAbsent(spec, 'amiSelector');
   if (aliases.length > 0 || takesDefault) return family;
   if (!complete) return undefined;
-  const [named, ...others] = known.map((term) => (get(term, 'owner') ? undefined : familyOfImage(term)));
+  const [named, ...others] = known.map((term) =>
+    isAbsent(term, 'owner') || stringAt(term, 'owner') === 'amazon' ? familyOfImage(term) : undefined,
+  );
   return others.every((other) => other === named) ? named : undefined;
 }
 

@@ -119,7 +119,7 @@ const takesAnyText = memoize(
 
 function faultInValue(place: Place, shape: Shape, { reader }: ShapedTree): Fault | undefined {
   const { node } = place;
-  const type = typeOf(node, reader);
+  const type = isRespelt(node, shape) ? 'string' : typeOf(node, reader);
   if (type === undefined) return undefined;
   if (!fits(node, shape, reader)) {
     const problem = `${subjectOf(place)} must be ${typeNames(shape)}, not ${TYPE_NAMES[type]}`;
@@ -132,6 +132,13 @@ function faultInValue(place: Place, shape: Shape, { reader }: ShapedTree): Fault
   const allowed = boundsInWords(shape.range);
   const problem = `${subjectOf(place)} must be ${allowed}, not ${node.value}`;
   return { kind: 'value', problem, help: `Use a number that is ${allowed}.` };
+}
+
+/** `NO_SCHEDULE` looks like a placeholder, but is how the clouds' own APIs spell an allowed word. */
+function isRespelt(node: Node, { exhaustive, values = [] }: Shape): boolean {
+  if (!exhaustive || node.kind !== 'scalar' || !node.value.includes('_')) return false;
+  const letters = node.value.replaceAll('_', '').toLowerCase();
+  return values.some((value) => value.toLowerCase() === letters);
 }
 
 function faultInString(place: Place, scalar: Scalar, shape: Shape, reader: Reader): Fault | undefined {

@@ -6,6 +6,7 @@ import { entriesOf, scalarAt } from '../../syntax/yaml/read';
 import { within, type BootPlan } from '../boot/plan';
 import type { Step } from '../boot/step';
 import { fileKind, kindOfPath } from '../written/kinds';
+import { mayLoadOwnSettings } from '../written/loading';
 import { contentOf, versionsInForce, type FileVersion } from '../written/versions';
 import { installsOf } from './installs';
 
@@ -39,7 +40,8 @@ export function mayForward(plan: BootPlan, before: Step): boolean {
   const after = forwardingWrittenBy(plan, before);
   if (!after) return false;
   return (
-    plan.effects('sysctl-load', { after, before }).length > 0 || restarts(plan, LOADS_SYSCTL, after, before)
+    plan.effects('sysctl-load', { after, before }).some(({ effect }) => mayLoadOwnSettings(plan, effect)) ||
+    restarts(plan, LOADS_SYSCTL, after, before)
   );
 }
 

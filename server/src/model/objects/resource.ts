@@ -62,7 +62,7 @@ export function standsAlone({ patchedBy, partial }: Resource): boolean {
 }
 
 /** In the name of the file, or for the first two also of its folder. */
-const PATCH_NAME = /(?:patch|overlay)[^/]*(?:\/[^/]*)?$|kustomize[^/]*$/i;
+const PATCH_NAME = /(?:(?<!dis)patch|overlay)[^/]*(?:\/[^/]*)?$|kustomize[^/]*$/i;
 
 /** ytt's values, branches and overlays are comments to YAML. */
 export function usesYtt({ source }: Mapping): boolean {

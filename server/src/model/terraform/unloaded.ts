@@ -13,7 +13,11 @@ const DIRECTIVE = /(?<!%)%\{~?\s*(?:if|for)\s.*?\}/;
 /** dnf fills in its own. */
 const LOWER_CASE_NAME = /(?<![$\\]|^[ \t]*#.*)\$\{(?!releasever|basearch)[a-z][\w.]*\}/gm;
 const MAY_SET_ANY_NAME = /\b(?:source|eval|envsubst)\b|\bsed\b.*\$|(?:^|[;&-])\s*\. /m;
-const TEMPLATE_NAME = /\.(?:tf)?tpl(?:\.\w+)?$/;
+const TEMPLATE_NAME = /\.(?:tftpl|tm?pl)(?:\.\w+)?$/;
+/** No shell can expand it. */
+const REFERENCE = /(?<![$\\]|^[ \t]*#.*)\$\{(?:var|local|module|data|[a-z]+_\w+\.\w+)\.[\w.]+\}/m;
+/** It may write code or a template for another run of Terraform, or fill the text in. */
+const HANDLES_REFERENCES = /terraform|tofu|\.(?:tf|hcl)\b|\bsed\b.*\$/i;
 /** No shell and no other program reads their values. */
 const PLAIN_KEYS = ['hostname', 'fqdn', 'timezone', 'packages', 'users', 'ssh_authorized_keys'];
 const QUOTED_CALL = /^(?:template)?file(?:base64)?\(.*\)$/;
@@ -53,6 +57,7 @@ function tagIn(file: Text): Text | undefined {
       if (node.kind === 'scalar') tags.push(textOf(node).find(/\$\{\s*\w[^}]*\}/));
     });
   }
+  if (!HANDLES_REFERENCES.test(file.value)) tags.push(file.find(REFERENCE));
   if (TEMPLATE_NAME.test(file.file)) tags.push(unsetNameIn(file));
   return tags.find((tag) => tag !== undefined);
 }

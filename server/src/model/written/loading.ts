@@ -8,6 +8,9 @@ import type { BootPlan } from '../boot/plan';
 import { isBeforePhase, type Step } from '../boot/step';
 import type { Loading } from './kinds';
 
+/** They are named like the units of their servers. */
+const CLIENTS = ['docker', 'ssh'];
+
 /** The unit that is certain to be running when the step starts. apt starts a service that it installs. */
 export function runningUnit(plan: BootPlan, units: readonly string[], before: Step): string | undefined {
   const last = plan
@@ -16,14 +19,10 @@ export function runningUnit(plan: BootPlan, units: readonly string[], before: St
   if (last) {
     return last.effect.action !== 'stop' && mustPrecede(last.step, before) ? last.effect.unit : undefined;
   }
-  const startsDocker = plan
-    .effects('install', { before })
-    .some(
-      ({ step, effect }) =>
-        DOCKER_ENGINE_PACKAGE.test(effect.name) &&
-        effect.manager.startsWith('apt') &&
-        mustPrecede(step, before),
-    );
+  const startsDocker = plan.effects('install', { before }).some(({ step, effect: { name, manager } }) => {
+    const isByApt = manager.startsWith('apt') || name === 'docker.io';
+    return isByApt && DOCKER_ENGINE_PACKAGE.test(name) && mustPrecede(step, before);
+  });
   return startsDocker && units.includes('docker') ? 'docker' : undefined;
 }
 
@@ -34,19 +33,30 @@ export function isLoadedBefore(plan: BootPlan, { at, units }: Loading, step: Ste
 
 /** After the step, the boot restarts one of the units or the machine, or may do so. */
 export function mayLoadAgain(plan: BootPlan, loading: Loading, after: Step): boolean {
-  const steps = cached(loadersOf(plan), loading, () => plan.steps.filter((step) => mayLoad(step, loading)));
+  const steps = cached(loadersOf(plan), loading, () =>
+    plan.steps.filter((step) => mayLoad(plan, step, loading)),
+  );
   return steps.findLast((step) => mayPrecede(after, step)) !== undefined;
 }
 
 const loadersOf = memoize<BootPlan, Map<Loading, Step[]>>(() => new Map());
 
-function mayLoad({ command, effects }: Step, { units, reload }: Loading): boolean {
+/** It may read a file that the boot changes. */
+export function mayLoadOwnSettings(plan: BootPlan, { onlyFile }: { onlyFile?: string }): boolean {
+  return (
+    onlyFile === undefined ||
+    [...plan.effects('write'), ...plan.effects('edit')].some(({ effect }) => mayName(effect.path, onlyFile))
+  );
+}
+
+function mayLoad(plan: BootPlan, { command, effects }: Step, { units, reload }: Loading): boolean {
   const name = command?.name ?? '';
   const program = reload?.split(' ')[0];
-  if (/^(?:p?kill|killall|networkctl|cloud-init)$/.test(name) || units.includes(name)) return true;
+  if (/^(?:p?kill|killall|networkctl|cloud-init)$/.test(name)) return true;
+  if (units.includes(name) && !CLIENTS.includes(name)) return true;
   if (name === program && program !== 'sysctl') return true;
   return effects.some((effect) => {
-    if (effect.type === 'sysctl-load') return program === 'sysctl';
+    if (effect.type === 'sysctl-load') return program === 'sysctl' && mayLoadOwnSettings(plan, effect);
     if (effect.type !== 'service') return ['reboot', 'power-off', 'opaque'].includes(effect.type);
     return /restart|reload|stop|kill/.test(effect.action) && units.some((unit) => mayName(effect.unit, unit));
   });

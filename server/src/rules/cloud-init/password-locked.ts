@@ -51,5 +51,7 @@ export const passwordLocked: Rule = {
 };
 
 function mayUnlock(step: CommandStep): boolean {
-  return isUnknownCommand(step) || /^(?:(?:ch)?passwd|usermod)$/.test(step.command.name ?? '');
+  const { name, args } = step.command;
+  if (name === 'usermod') return args.some(({ value }) => /^(?:-\w*[Up]|--unlock|--password)/.test(value));
+  return name === 'passwd' || name === 'chpasswd' || isUnknownCommand(step);
 }

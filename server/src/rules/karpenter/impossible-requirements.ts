@@ -3,8 +3,9 @@ import type { Fix } from '../../fix/change';
 import { removeItems, setValue } from '../../fix/yaml';
 import type { Constraint } from '../../model/karpenter/constraints';
 import { contradictionsIn, type Contradiction } from '../../model/karpenter/contradictions';
+import type { Node } from '../../syntax/yaml/nodes';
 import { get, itemsOf, placeOf, stringAt } from '../../syntax/yaml/read';
-import type { Rule } from '../rule';
+import type { Finding, Rule } from '../rule';
 import { titleOf } from '../../wording/objects';
 import { GENERAL_POOL } from '../examples/objects';
 
@@ -36,7 +37,7 @@ export const impossibleRequirements: Rule = {
       'every node has, Karpenter launches nothing from the pool. The rule also knows the real values of the ' +
       "capacity type and the architecture, the forms of zones and of AWS's instance labels, and that the name of an AWS instance type tells its family, category, " +
       'generation, size and architecture. It does not know which types a region offers, and is silent on custom and optional ' +
-      'labels, where an empty set means that the label is absent.',
+      'labels, where an empty set means that the label is absent. A misspelt capacity type or architecture beside a right one is a warning.',
     sources: ['https://github.com/aws/containers-roadmap/issues/2533'],
     bad: pool('c, m'),
     good: pool('g'),
@@ -45,7 +46,9 @@ export const impossibleRequirements: Rule = {
   check: {
     *pool({ resource, provider, written }) {
       const constraints = written.known;
-      for (const contradiction of contradictionsIn(constraints)) {
+      const contradictions = contradictionsIn(constraints);
+      if (contradictions.length === 0) yield* constraints.flatMap(misspeltBesideOthers);
+      for (const contradiction of contradictions) {
         const { is, culprit, others } = contradiction;
         // Other clouds have zones that are named like the regions of AWS.
         const isOtherZone =
@@ -85,12 +88,31 @@ function describe({ key, operator = '…', values: { known } }: Constraint): str
   return `${key.slice(key.indexOf('/') + 1)} ${operator}${list}`;
 }
 
-function respell({ key, operator, item }: Constraint): Fix[] {
-  const meant = itemsOf(get(item, 'values')).flatMap((node) => {
+/** The allowed values that are another tool's spelling of a real one, which is not listed itself. */
+function misspeltValues({ key, operator, item, values }: Constraint): { node: Node; value: string }[] {
+  const real = operator === 'In' ? REAL_LABEL_VALUES.get(key) : undefined;
+  if (!real) return [];
+  return itemsOf(get(item, 'values')).flatMap((node) => {
     const value = MEANT_VALUES.get(stringAt(node)?.toLowerCase().replace(/[-_ ]/g, '') ?? '');
-    return value !== undefined && REAL_LABEL_VALUES.get(key)?.includes(value) ? [{ node, value }] : [];
+    return value !== undefined && real.includes(value) && !values.known.includes(value)
+      ? [{ node, value }]
+      : [];
   });
-  if (operator !== 'In' || meant.length === 0) return [];
+}
+
+function misspeltBesideOthers(constraint: Constraint): Finding[] {
+  return misspeltValues(constraint).map(({ node, value }) => ({
+    at: placeOf(node),
+    severity: 'warning',
+    message: `No node has the value ${stringAt(node) ?? ''}, so this requirement allows no ${value} nodes.`,
+    help: `Write it as ${value}.`,
+    fixes: () => respell(constraint),
+  }));
+}
+
+function respell(constraint: Constraint): Fix[] {
+  const meant = misspeltValues(constraint);
+  if (meant.length === 0) return [];
   const title = `Change to ${meant.map(({ value }) => value).join(', ')}`;
   return [{ title, safe: false, changes: meant.map(({ node, value }) => setValue(node, value)) }];
 }

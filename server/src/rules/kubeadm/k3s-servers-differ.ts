@@ -73,7 +73,7 @@ function mayHaveMoreSettings(plan: BootPlan, { flags, others }: ProgramCall, { f
   return (
     flags.some(({ name }) => name === 'config') ||
     configFilesOf(plan).some(({ kind }) => kind === 'k3s') ||
-    /config\.ya?ml|K3S_CONFIG_FILE/.test(file.text.value) ||
+    /\bconfig\.ya?ml|K3S_CONFIG_FILE/.test(file.text.value) ||
     (!hasExec && /^\s*(?:export +)?INSTALL_K3S_EXEC\b/m.test(file.text.value))
   );
 }

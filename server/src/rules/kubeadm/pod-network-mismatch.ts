@@ -14,6 +14,9 @@ import type { Finding, Rule } from '../rule';
 const MANIFEST = 'https://github.com/flannel-io/flannel/releases/latest/download/kube-flannel.yml';
 const OUTCOME = 'so the plugin does not start and pods get no network';
 
+/** They hold no pod range. */
+const OTHER_KIND = /^(?:storageclass|sc|service|svc|deployment|deploy|secret|serviceaccount)s?(?:\/|$)/;
+
 const example = (range: string): string => `#cloud-config
 # bringup: image=prebuilt
 runcmd:
@@ -56,9 +59,12 @@ interface Applied {
 }
 
 function mayChangeObjects(plan: BootPlan, init: Step): boolean {
+  const changes = kubectlCalls(plan, ['patch', 'edit', 'replace']).filter(
+    ({ command }) => !command.args.some(({ value }) => OTHER_KIND.test(value)),
+  );
   return (
+    changes.length > 0 ||
     hiddenCommandsOf(plan).some((hidden) => hidden.command && mayPrecede(init, hidden)) ||
-    kubectlCalls(plan, ['patch', 'edit', 'replace']).length > 0 ||
     kubectlCalls(plan, ['apply']).some(({ command }) => /^(?:sed|[jy]q)$/.test(command.pipedFrom?.name ?? ''))
   );
 }
@@ -66,7 +72,7 @@ function mayChangeObjects(plan: BootPlan, init: Step): boolean {
 /** A plugin in a branch of its own may be chosen together with the range. */
 function appliedNetworks(plan: BootPlan, init: Step): Applied[] {
   return kubectlCalls(plan, ['apply', 'create'])
-    .filter((step) => step.branch === init.branch)
+    .filter((step) => !step.branch || step.branch === init.branch)
     .flatMap(({ command }) => command.args)
     .flatMap(({ value, source }) => {
       const address = untouchedDownload(plan, value) ?? value;

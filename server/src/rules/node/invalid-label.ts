@@ -29,10 +29,9 @@ export const invalidLabel: Rule = {
       for (const { component, name, value: list } of settings.arguments) {
         if (component !== 'kubelet' || name !== 'node-labels' || !list) continue;
         // The shell or systemd may still take quotes and escapes out.
-        if (isTemplated(list.value) || mayHoldPlaceholder(list.value) || /["'\\`\s]/.test(list.value)) {
-          continue;
-        }
+        if (/["'\\`\s]/.test(list.value)) continue;
         for (const { key, value } of pairsIn(list)) {
+          if ([key.value, value].some((part) => isTemplated(part) || mayHoldPlaceholder(part))) continue;
           const [part, format] = LABEL_KEY.test(key.value) ? [value, LABEL_VALUE] : [key.value, LABEL_KEY];
           if (format.test(part)) continue;
           yield {

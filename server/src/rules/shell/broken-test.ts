@@ -5,7 +5,7 @@ import { hasHole } from '../../text/holes';
 import type { Text } from '../../text/text';
 import type { Finding, Rule } from '../rule';
 
-const GLUED_OPERATOR = /(?<=^(?:"\$[^"]+"|\$\w+|\$\{\w+\}|\$\([^()]+\)))[!=]?=(?=.)/;
+const GLUED_OPERATOR = /(?<=^(?:"[^"]+"|\$\w+|\$\{\w+\}|\$\([^()]+\)))[!=]?=(?=.)/;
 
 export const brokenTest: Rule = {
   id: 'shell/broken-test',

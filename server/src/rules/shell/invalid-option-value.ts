@@ -67,7 +67,7 @@ function faultOf(value: string, format: ValueFormat): Fault | undefined {
     const isRight = !SCHEME.test(value) && (hasHole(value) || value.includes(':'));
     return unless(isRight, 'a host and a port with no scheme', bare.includes(':') ? bare : `${bare}:6443`);
   }
-  if (hasHole(value)) return undefined;
+  if (hasHole(value) && !(format === 'https-url' && SCHEME.test(value))) return undefined;
   switch (format) {
     case 'https-url':
       return unless(value.startsWith('https://'), 'a URL that starts with https://', `https://${bare}`);

@@ -1,12 +1,13 @@
 import type { BootPlan } from '../../model/boot/plan';
 import { mayExpand, switchesUser } from '../../model/boot/query/environment';
-import type { CommandStep } from '../../model/boot/step';
-import type { Word } from '../../syntax/shell/types';
+import { guardsOf } from '../../model/boot/query/flow';
+import { callChain, type CommandStep } from '../../model/boot/step';
+import type { Guard, Word } from '../../syntax/shell/types';
 import type { Text } from '../../text/text';
 import type { Rule } from '../rule';
 
 const LOGIN_VARIABLES = ['USER', 'LOGNAME', 'SUDO_USER'];
-const OWN_ACCOUNT = /\$\((?:whoami|id -un?)\)/;
+const OWN_ACCOUNT = /(?:\$\(|`)(?:whoami|id -un?)[)`]/;
 const JOINS_GROUP = ['usermod', 'gpasswd', 'adduser'];
 
 const example = (user: string): string => `#cloud-config\nruncmd:\n  - usermod -aG adm ${user}\n`;
@@ -30,7 +31,8 @@ export const noLoginUser: Rule = {
     *command({ step, plan }) {
       const { name = '', args, functionCall, script } = step.command;
       const caller = functionCall ?? script.caller;
-      if (step.branch || (caller && switchesUser(caller))) return;
+      if (callChain(step).some(({ command }) => guardsOf(command.syntax).some(testsAccount))) return;
+      if (caller && switchesUser(caller)) return;
       const inHome = args.filter(({ value }) => value.startsWith('/home/'));
       const namesAccount = JOINS_GROUP.includes(name) || (name === 'chown' && inHome.length > 0);
       const at = (namesAccount ? args : inHome).map((word) => loginUserIn(word, step, plan)).find(Boolean);
@@ -43,6 +45,13 @@ export const noLoginUser: Rule = {
     },
   },
 };
+
+/** The script may also be run by hand, and tell the two cases apart. */
+function testsAccount({ commands }: Guard): boolean {
+  return commands.some(({ words }) =>
+    words.some(({ source }) => /USER|LOGNAME|UID|whoami|\bid\b/.test(source.value)),
+  );
+}
 
 function loginUserIn({ expansions, source }: Word, step: CommandStep, plan: BootPlan): Text | undefined {
   const variable = expansions.find(

@@ -82,7 +82,7 @@ function literalVariable(text: Text, { command }: CommandStep, plan: BootPlan): 
   const at = text.findAll(VARIABLE).find(({ value }) => {
     const name = value.replace(/\W/g, '');
     // A text that also has the bare name defines the variable itself.
-    const isOwn = new RegExp(String.raw`(?<![$\w]|\$\{)${name}\b`).test(text.value);
+    const isOwn = new RegExp(String.raw`(?<![$\w]|\$\{)${name}\b(?![=:] ?\$\{?${name}\b)`).test(text.value);
     const isEscaped = command.script.syntax.text.value.includes(`\\${value}`);
     return (
       variablesSetBy(command.script.syntax).has(name) &&

@@ -52,10 +52,12 @@ export const unknownOption: Rule = {
   },
 };
 
-function unknownArgument({ component, name, at: written }: ComponentArgument): Finding[] {
+function unknownArgument(argument: ComponentArgument): Finding[] {
+  const { component, name, at: written } = argument;
+  if (name.startsWith('-')) return withDashes(argument);
   const known = COMPONENT_FLAGS[component];
   // They all read an underscore as a hyphen.
-  if (!known || known.includes(name.replaceAll('_', '-')) || name.startsWith('-')) return [];
+  if (!known || known.includes(name.replaceAll('_', '-'))) return [];
   if (REMOVED_FLAGS.some(({ names }) => names.includes(name))) return [];
   const at = written.find(name) ?? written;
   if (component === 'kubelet') {
@@ -70,6 +72,20 @@ function unknownArgument({ component, name, at: written }: ComponentArgument): F
     ? [{ at, message, help: 'It is a flag of the kubelet: move it to kubeletExtraArgs.' }]
     : misspelling(name, at, known, message);
   return found.map(asWarning);
+}
+
+/** kubeadm puts two dashes before whatever name it is given. */
+function withDashes({ component, name, at: around, written }: ComponentArgument): Finding[] {
+  const at = around.find(name);
+  if (!at || !/^--?[a-z]/.test(name) || !('block' in written)) return [];
+  return [
+    {
+      at,
+      message: `kubeadm adds the dashes itself, so ${PROGRAMS[component]} gets --${name} and exits at start.`,
+      help: 'Write the name without dashes.',
+      fixes: () => [changeTo(at, name.replace(/^-+/, ''))],
+    },
+  ];
 }
 
 /** The key of the kubelet's file that is spelt like a flag. One newer than our list of flags may have a flag too. */

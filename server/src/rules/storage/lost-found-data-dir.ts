@@ -2,6 +2,7 @@ import { addEntries } from '../../fix/yaml';
 import { containersOf } from '../../model/karpenter/containers';
 import { type Workload } from '../../model/karpenter/workload';
 import { listAt } from '../../model/objects/listing';
+import { resolved, type ObjectScope } from '../../model/objects/scope';
 import { driverKindByName, fsTypeOf, type Backing } from '../../model/storage/backing';
 import { dataDirectoriesOf } from '../../model/storage/data-directories';
 import { volumesOf } from '../../model/storage/pod-volumes';
@@ -36,7 +37,7 @@ export const lostFoundDataDir: Rule = {
       'A new ext4 filesystem holds `lost+found`. The official PostgreSQL and MySQL 5.7 images refuse to set up a ' +
       'directory that is not empty, and Kafka takes it for a broken topic, so the pod restarts for ever. It is a ' +
       'warning for a cloud disk, and info when the claim names a class that is not in the files. The rule is silent on xfs, on other ' +
-      'drivers (also by the name of the class) and images, when the pod deals with `lost+found`, and when a command or `envFrom` may move the ' +
+      'drivers (also by the name of the class) and images, when the pod deals with `lost+found`, and when a command or an unseen `envFrom` may move the ' +
       'directory. Do not add `subPath` to a volume in use: the program would start with no data.',
     sources: [
       'https://github.com/docker-library/mysql/issues/186',
@@ -48,7 +49,7 @@ export const lostFoundDataDir: Rule = {
   },
   check: {
     *workload(workload, { cluster }) {
-      for (const { mount, program } of mountsAtData(workload)) {
+      for (const { mount, program } of mountsAtData(workload, cluster)) {
         const path = scalarAt(mount, 'mountPath');
         const volume = volumesOf(workload, cluster).find(({ name }) => name === nameAt(mount, 'name'));
         const severity = volume && severityOf(volume.backing);
@@ -76,10 +77,15 @@ export const lostFoundDataDir: Rule = {
 };
 
 /** The mounts that put the root of a volume at a data directory. */
-function* mountsAtData(workload: Workload): Iterable<{ mount: Mapping; program: string }> {
+function* mountsAtData(
+  workload: Workload,
+  cluster: ObjectScope,
+): Iterable<{ mount: Mapping; program: string }> {
   const withoutSlash = (path: string): string => path.replace(/\/$/, '');
   for (const container of containersOf(workload)) {
-    const directories = dataDirectoriesOf(container);
+    const directories = dataDirectoriesOf(container, (name) =>
+      resolved(cluster.resolve(workload.resource, name)),
+    );
     if (!directories) continue;
     const paths = directories.paths.map(withoutSlash);
     for (const mount of itemsOf(get(container.node, 'volumeMounts'))) {

@@ -1,4 +1,9 @@
-import { driverKind, EBS_DRIVERS, USUAL_DISK_CLASSES } from '../../../facts/storage-drivers';
+import {
+  driverKind,
+  EBS_DRIVERS,
+  HOSTED_DISK_DRIVERS,
+  USUAL_DISK_CLASSES,
+} from '../../../facts/storage-drivers';
 import type { Fix } from '../../../fix/change';
 import { removeItems, setPath, setValue } from '../../../fix/yaml';
 import { listAt, stringsAt } from '../../../model/objects/listing';
@@ -70,7 +75,8 @@ function refuses(backing: Backing, accessMode: string | undefined, cluster: Obje
   const volumeMode = volumeModeOf(get(claim.node, 'spec'));
   if (volumeMode === 'Filesystem') {
     if (!storageClass) return USUAL_DISK_CLASSES.has(claim.className ?? '');
-    return driverKind === 'block' || makesNodeDirectories(storageClass, cluster);
+    const isDisk = driverKind === 'block' || HOSTED_DISK_DRIVERS.includes(backing.driver ?? '');
+    return isDisk || makesNodeDirectories(storageClass, cluster);
   }
   const type = storageClass && parameterOf(storageClass, 'type');
   return volumeMode === 'Block' && isEbs(backing) && type !== undefined && type.toLowerCase() !== 'io2';
