@@ -37,6 +37,8 @@ import { additionalUserDataIn } from './rke2-user-data';
 const STARTS_AS_OURS =
   /^(?:[ \t]*(?:#.*|---.*|kind:.*)?\n)*apiVersion: *["']?[\w.-]*(?:x-k8s\.io|karpenter|kubeadm\.k8s\.io)/;
 
+const STARTS_WITH_ASSIGNMENT = /^(?:[ \t]*(?:#.*)?\n)*[A-Za-z_]\w*=/;
+
 export function readContents(text: Text, host: UserDataHost): Contents {
   const contents = emptyContents();
   if (!text.value.includes(DEFINITION_BOUNDARY)) {
@@ -72,8 +74,9 @@ function readSection(text: Text, host: UserDataHost, contents: Contents): void {
   const documents = parseYaml(text);
   if (host.kind === 'file' && !host.named && documents.some(({ error }) => error)) {
     if (isNotes(text)) return;
-    // Manuals give manifests as commands, which people save whole and then run.
-    if (startsAsScript(text.value)) return readHeredocs(text, contents);
+    // A piece of a script, or a manual's command that was saved whole.
+    if (startsAsScript(text.value) || STARTS_WITH_ASSIGNMENT.test(text.value))
+      return readHeredocs(text, contents);
   }
   const root = documents[0]?.root;
   const isAnnounced = host.named || hasNearHeader(text.value);

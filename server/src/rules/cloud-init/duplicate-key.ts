@@ -42,7 +42,7 @@ function* duplicatesIn(root: Node, file: BootFile, consequence: string): Iterabl
     if (contentOf(earlier.value) === contentOf(later.value)) continue;
     yield {
       at: placeOf(later.key),
-      severity: [earlier, later].some(isOneUnknownValue) ? 'info' : 'error',
+      severity: isEmpty(earlier.value) || [earlier, later].some(isOneUnknownValue) ? 'info' : 'error',
       message: `"${later.name}" is set twice, so ${consequence}.`,
       help: 'Keep one key, with all that it should hold.',
       related: [{ at: placeOf(earlier.key), message: 'The earlier one' }],

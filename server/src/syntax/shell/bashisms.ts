@@ -20,6 +20,8 @@ const BUILTINS = ['pushd', 'popd', 'declare', 'typeset', 'shopt', 'let', 'mapfil
 const INSPECTED = new Set([...BUILTINS, 'exec', 'source', 'echo', 'set', '[', 'test']);
 /** A list or a range. `key={a,b}` and JSON are meant to reach the program as they are, which dash does. */
 const BRACES = /^\{(?:[^":]*,[^":]*|-?\w+\.\.-?\w+(?:\.\.-?\d+)?)\}$/;
+/** curl expands a list in an address, as the other machine's shell does one in `host:path`. */
+const EXPANDED_BY_PROGRAM = /^[\w@.-]+:[^{]*\{[^{}]*,/;
 /** In the words, assignments and redirections of a command. */
 const MAY_HOLD_BASHISM = /[$`({&<]|[\]+]=/;
 
@@ -116,7 +118,7 @@ class Search {
   }
 
   private braces(word: Bash.Word): void {
-    if (!word.text.includes('{') || word.text.includes('={')) return;
+    if (!word.text.includes('{') || word.text.includes('={') || EXPANDED_BY_PROGRAM.test(word.text)) return;
     const part = word.parts?.find(({ type, text }) => type === 'BraceExpansion' && BRACES.test(text));
     if (part) this.add('brace-expansion', part);
   }

@@ -2,7 +2,7 @@
 import { LIMITS } from '../../../facts/limits';
 import { parseShell } from '../../../syntax/shell/parse';
 import type { HereDocument, ShellScript } from '../../../syntax/shell/types';
-import { isHole } from '../../../text/holes';
+import { holesIn, isHole, reveal } from '../../../text/holes';
 import type { Text } from '../../../text/text';
 import { firstOfEach } from '../../../util/collections';
 import { memoize } from '../../../util/lazy';
@@ -43,12 +43,15 @@ export const wholeScriptsOf = memoize((plan: BootPlan): Script[] => {
   );
 });
 
-/** A template prints whole lines in it, or chooses among lines that open and close constructs. */
+const PRINTS_KEYWORD = /["'](?:if|elif|else|fi|while|until|done) ?["']/;
+
+/** A template prints whole lines or keywords in it, or chooses among lines that open and close constructs. */
 export function mayBeRestructured(code: Text): boolean {
   const branch = code.branch();
   return code.split('\n').some((line) => {
     const value = line.value.trim();
-    if (isHole(value) || FOREIGN_TAG.test(value.replace(/'[^']*'|"[^"]*"/g, ''))) return true;
+    if (isHole(value) || PRINTS_KEYWORD.test(holesIn(value).map(reveal).join())) return true;
+    if (FOREIGN_TAG.test(value.replace(/'[^']*'|"[^"]*"/g, ''))) return true;
     const isStructural = /\b(?:if|elif|else|fi|do|done|case|esac)\b|^[})]|[{(\\|&]$/.test(value);
     return isStructural && (line.branch() !== branch || line.branch(line.length, 'previous') !== branch);
   });
