@@ -7,6 +7,9 @@ import { setFlagsFromString } from 'node:v8';
 /** Having seen a workspace's trees last, V8 would put each check's short-lived ones into its old generation too. */
 const KEEP_NEW_OBJECTS_YOUNG = '--no-allocation-site-pretenuring';
 
+/** In characters: about 3,000 lines. */
+const LONG_TEXT = 100_000;
+
 /** No function is hot for long, so deep inlining costs more time than it saves. */
 export function tuneForManyFiles(): void {
   setFlags(
@@ -22,7 +25,13 @@ export function tuneForEdits(): void {
     KEEP_NEW_OBJECTS_YOUNG,
     '--max-inlined-bytecode-size-cumulative=250',
     '--heap-growing-percent=200',
+    '--semi-space-growth-factor=1',
   );
+}
+
+/** The young generation stays small until a text is so long that collecting it would slow each edit. */
+export function tuneForText(length: number): void {
+  if (length > LONG_TEXT) setFlags('--semi-space-growth-factor=2');
 }
 
 function setFlags(...flags: readonly string[]): void {

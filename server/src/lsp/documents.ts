@@ -1,6 +1,7 @@
 import type { Connection } from 'vscode-languageserver/node';
 import { TextDocument } from 'vscode-languageserver-textdocument';
 import { isConfigName } from '../engine/config/keys';
+import { tuneForText } from '../host/v8-tuning';
 import { changeBetween, isKeystroke, type TextChange } from '../ide/keystrokes';
 import { isForeignFile } from '../model/reading/recognition';
 import { pathOf } from './uris';
@@ -24,6 +25,7 @@ export function syncDocuments(connection: Connection, listener: DocumentListener
     const path = pathOf(uri);
     // The editor sends every document, source code and logs too.
     if (isForeignFile(path) && !isConfigName(path)) return;
+    tuneForText(text.length);
     documents.set(path, TextDocument.create(uri, languageId, version, text));
     listener.edited(path);
   });
