@@ -54,8 +54,10 @@ interface EffectDetails {
   /** A kernel parameter is set for the running system. `key` has dots. */
   sysctl: { readonly key: string; readonly value: string };
   /** The parameters that files hold are applied. */
-  /** A bare `sysctl -p` reads only `/etc/sysctl.conf`. */
-  'sysctl-load': { readonly onlyFile?: string };
+  'sysctl-load': {
+    /** A bare `sysctl -p` reads only `/etc/sysctl.conf`. */
+    readonly onlyMainFile?: true;
+  };
   /** A kernel module is loaded. */
   module: { readonly name: string };
   account: {

@@ -75,8 +75,8 @@ function readSection(text: Text, host: UserDataHost, contents: Contents): void {
   if (host.kind === 'file' && !host.named && documents.some(({ error }) => error)) {
     if (isNotes(text)) return;
     // A piece of a script, or a manual's command that was saved whole.
-    if (startsAsScript(text.value) || STARTS_WITH_ASSIGNMENT.test(text.value))
-      return readHeredocs(text, contents);
+    const isScript = startsAsScript(text.value) || STARTS_WITH_ASSIGNMENT.test(text.value);
+    if (isScript && text.value.includes('<<')) return readHeredocs(text, contents);
   }
   const root = documents[0]?.root;
   const isAnnounced = host.named || hasNearHeader(text.value);

@@ -43,7 +43,7 @@ function templateFile(block: Block, scope: Scope): Value | undefined {
     nestedBlocks(block, 'vars', scope).items[0] ??
     object([], block.header);
   const call = { at: block.header, run: scope.run };
-  if (template.isVerbatim) return renderFile(template.at, variables, call, true);
+  if (template.isVerbatim) return renderFile(template.at, variables, { ...call, isByProvider: true });
   const rendered = renderText(template.at, variables, call);
   return rendered.kind === 'string' ? { ...rendered, origin: template.origin } : rendered;
 }

@@ -13,11 +13,12 @@ const DIRECTIVE = /(?<!%)%\{~?\s*(?:if|for)\s.*?\}/;
 /** dnf fills in its own. */
 const LOWER_CASE_NAME = /(?<![$\\]|^[ \t]*#.*)\$\{(?!releasever|basearch)[a-z][\w.]*\}/gm;
 const MAY_SET_ANY_NAME = /\b(?:source|eval|envsubst)\b|\bsed\b.*\$|(?:^|[;&-])\s*\. /m;
-const TEMPLATE_NAME = /\.(?:tftpl|tm?pl)(?:\.\w+)?$/;
-/** No shell can expand it. */
-const REFERENCE = /(?<![$\\]|^[ \t]*#.*)\$\{(?:var|local|module|data|[a-z]+_\w+\.\w+)\.[\w.]+\}/m;
-/** It may write code or a template for another run of Terraform, or fill the text in. */
-const HANDLES_REFERENCES = /terraform|tofu|\.(?:tf|hcl)\b|\bsed\b.*\$/i;
+const TEMPLATE_NAME = /\.(?:tf)?tpl(?:\.\w+)?$/;
+/** No shell can expand it, and other languages hardly have such names. */
+const REFERENCE =
+  /(?<![$\\]|^[ \t]*#.*)\$\{(?:var\.\w+|local\.\w+|module\.\w+\.\w+|(?:data\.)?[a-z]+_\w+\.\w+\.\w+)\}/m;
+/** It may write code for another run of Terraform or in another language, or fill the text in. */
+const HANDLES_REFERENCES = /terraform|tofu|\.(?:tf|hcl|[jt]s)\b|\bsed\b.{0,200}\$/i;
 /** No shell and no other program reads their values. */
 const PLAIN_KEYS = ['hostname', 'fqdn', 'timezone', 'packages', 'users', 'ssh_authorized_keys'];
 const QUOTED_CALL = /^(?:template)?file(?:base64)?\(.*\)$/;

@@ -8,6 +8,8 @@ import type { BootPlan } from '../boot/plan';
 import { isBeforePhase, type Step } from '../boot/step';
 import type { Loading } from './kinds';
 
+/** Many images link the second to the first. */
+const MAIN_SYSCTL_FILE = ['/etc/sysctl.conf', '/etc/sysctl.d/99-sysctl.conf'];
 /** They are named like the units of their servers. */
 const CLIENTS = ['docker', 'ssh'];
 
@@ -42,17 +44,18 @@ export function mayLoadAgain(plan: BootPlan, loading: Loading, after: Step): boo
 const loadersOf = memoize<BootPlan, Map<Loading, Step[]>>(() => new Map());
 
 /** It may read a file that the boot changes. */
-export function mayLoadOwnSettings(plan: BootPlan, { onlyFile }: { onlyFile?: string }): boolean {
+export function mayLoadOwnSettings(plan: BootPlan, { onlyMainFile }: { onlyMainFile?: true }): boolean {
+  const isMain = (path: string): boolean => MAIN_SYSCTL_FILE.some((name) => mayName(path, name));
   return (
-    onlyFile === undefined ||
-    [...plan.effects('write'), ...plan.effects('edit')].some(({ effect }) => mayName(effect.path, onlyFile))
+    !onlyMainFile ||
+    [...plan.effects('write'), ...plan.effects('edit')].some(({ effect }) => isMain(effect.path))
   );
 }
 
 function mayLoad(plan: BootPlan, { command, effects }: Step, { units, reload }: Loading): boolean {
   const name = command?.name ?? '';
   const program = reload?.split(' ')[0];
-  if (/^(?:p?kill|killall|networkctl|cloud-init)$/.test(name)) return true;
+  if (/^(?:p?kill|killall|networkctl|invoke-rc\.d|cloud-init)$/.test(name)) return true;
   if (units.includes(name) && !CLIENTS.includes(name)) return true;
   if (name === program && program !== 'sysctl') return true;
   return effects.some((effect) => {

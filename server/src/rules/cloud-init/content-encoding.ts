@@ -10,7 +10,7 @@ import type { Finding, Rule } from '../rule';
 
 const FAILS = 'so write_files fails here, and this file and those after it are not written';
 /** A name for the content, or content that was cut short. */
-const ABRIDGED = /^(?:[A-Z\d]+|[A-Za-z_-]{1,40}|\S*\.\.\.\S*)$/;
+const ABRIDGED = /^(?:[A-Z\d_]+|[A-Za-z_-]{1,40}|\S*\.\.\.\S*)$/;
 /** A longer text may hold any mark of a stand-in by chance. */
 const LONGEST_STAND_IN = 80;
 

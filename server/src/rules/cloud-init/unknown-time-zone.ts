@@ -8,8 +8,8 @@ import type { Rule } from '../rule';
 /** A zone that is newer than the table has such a name. */
 const LIKE_A_ZONE =
   /^(?:Africa|America|Antarctica|Asia|Atlantic|Australia|Europe|Indian|Pacific)(?:\/[A-Z][\w-]+)+$/;
-/** It names what belongs there. */
-const NAMES_A_ZONE = /^[A-Z]{6,}$|[Tt]ime[Zz]one|^(?:Area|Region|Continent)\/|\/City$/;
+/** It names what belongs there, or has a mark that no zone has. */
+const NAMES_A_ZONE = /[${%]|^[A-Z]{6,}$|[Tt]ime[Zz]one|^(?:Area|Region|Continent)\/|\/City$/;
 
 export const unknownTimeZone: Rule = {
   id: 'cloud-init/unknown-time-zone',

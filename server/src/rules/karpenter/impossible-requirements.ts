@@ -101,6 +101,7 @@ function misspeltValues({ key, operator, item, values }: Constraint): { node: No
 }
 
 function misspeltBesideOthers(constraint: Constraint): Finding[] {
+  if (!constraint.values.complete) return [];
   return misspeltValues(constraint).map(({ node, value }) => ({
     at: placeOf(node),
     severity: 'warning',

@@ -8,7 +8,7 @@ import type { Rule } from '../rule';
 
 /** It handles disks, or runs what cannot be read. */
 const MAY_MOUNT =
-  /mount|mkfs|\/dev\/(?!null)|fs_setup|pvcreate|mdadm|disk|storage|bootstrap-co|curl|wget|\bs3\b|\.sh\b/i;
+  /mount|mkfs|\/dev\/(?!null)|fs_setup|pvcreate|mdadm|zpool|nvme|xvd|ansible|\bgit\b|base64|disk|storage|bootstrap-co|curl|wget|\bs3\b|\.sh\b/i;
 
 const example = (device: string): string =>
   nodeClassWith(`  amiSelectorTerms: [{ alias: al2023@latest }]

@@ -19,7 +19,7 @@ export const invalidLabel: Rule = {
     summary: "A label in the kubelet's `--node-labels` is not well formed.",
     why:
       'A value may hold only letters, digits, `-`, `_` and `.`, and a key one `/` besides. The kubelet checks ' +
-      'this at start and exits. A list with a template expression or a placeholder in it is not checked.',
+      'this at start and exits. A label with a template expression or a placeholder in it is not checked.',
     sources: ['https://github.com/kubernetes/kubernetes/blob/master/cmd/kubelet/app/options/options.go'],
     bad: example('example.com/team=payments/api'),
     good: example('example.com/team=payments-api'),
@@ -28,8 +28,8 @@ export const invalidLabel: Rule = {
     *kubeadm(settings) {
       for (const { component, name, value: list } of settings.arguments) {
         if (component !== 'kubelet' || name !== 'node-labels' || !list) continue;
-        // The shell or systemd may still take quotes and escapes out.
-        if (/["'\\`\s]/.test(list.value)) continue;
+        // The shell or systemd may still take quotes and escapes out, and brackets may hold commas of their own.
+        if (/["'\\`\s<{(]/.test(list.value)) continue;
         for (const { key, value } of pairsIn(list)) {
           if ([key.value, value].some((part) => isTemplated(part) || mayHoldPlaceholder(part))) continue;
           const [part, format] = LABEL_KEY.test(key.value) ? [value, LABEL_VALUE] : [key.value, LABEL_KEY];

@@ -3,7 +3,7 @@ import { programCallsOf } from '../../model/boot/query/node-programs';
 import { nearMisses } from '../../model/keys/near-miss';
 import { changeTo } from '../../recipes/change-to';
 import { parseAddress, parseCidr } from '../../syntax/cidr';
-import { isToBeFilledIn } from '../../syntax/template/stand-ins';
+import { isStandIn } from '../../syntax/template/stand-ins';
 import { hasHole } from '../../text/holes';
 import { goDurationSeconds } from '../../util/go-duration';
 import type { Rule } from '../rule';
@@ -15,6 +15,8 @@ interface Fault {
 }
 
 const SCHEME = /^https?:\/\//;
+/** It names what belongs there, or has a mark that no address or token has. */
+const NAMES_A_VALUE = /^[A-Z][A-Z\d_]+(?::\d+)?$|(?:^|[-_])(?:ip|address|cidr|token)(?:$|[-_])|[{%@$]/;
 
 const example = (endpoint: string): string =>
   `#cloud-config\n# bringup: image=prebuilt\nruncmd:\n  - kubeadm init --control-plane-endpoint ${endpoint}\n`;
@@ -41,7 +43,7 @@ export const invalidOptionValue: Rule = {
         for (const setting of [...flags, ...others]) {
           const { name, value } = setting;
           const format = Object.hasOwn(program.formats, name) ? program.formats[name] : undefined;
-          if (!format || !value?.value || isToBeFilledIn(value.value)) continue;
+          if (!format || !value?.value || NAMES_A_VALUE.test(value.value) || isStandIn(value.value)) continue;
           const fault = faultOf(value.value, format);
           if (!fault) continue;
           const { expected, right } = fault;

@@ -13,7 +13,8 @@ import type { Rule } from '../rule';
 const ANSWERS = ['-y', '--yes', '--assume-yes', '--assumeyes', '--assume-no', '--assumeno'];
 const SIMULATIONS = ['-s', '--simulate', '--dry-run', '--just-print', '--no-act', '--recon', '--print-uris'];
 /** Scripts remove them in case they are there, which on a fresh image they are not. */
-const RIVALS_OF_DOCKER = /^(?:docker(?:\.io|-engine|-doc|-compose(?:-v2)?)?|podman-docker|containerd|runc)$/;
+const RIVALS_OF_DOCKER =
+  /^(?:docker(?:\.io|-engine|-doc|-compose(?:-v2)?|-common|(?:-client)?(?:-latest)?(?:-logrotate)?)|podman-docker|containerd|runc)$/;
 /** They depend on nothing that an image lacks. Source: their control files. */
 // prettier-ignore
 const SELF_CONTAINED = ['apt-transport-https', 'bzip2', 'containerd.io', 'make', 'net-tools', 'pv', 'tree', 'unzip'];
@@ -55,8 +56,8 @@ runcmd:
       const { manager, verb, packages } = call;
       // apt asks only for dependencies, and a downloaded program mostly has none.
       if (packages.length > 0 && packages.every(({ value }) => value.endsWith('.deb'))) return;
-      if (manager.startsWith('apt') && hasNothingToDo(plan, step, call)) return;
       const asksForDependencies = manager.startsWith('apt') && verb.value === 'install';
+      if ((asksForDependencies || verb.value !== 'install') && hasNothingToDo(plan, step, call)) return;
       const when = asksForDependencies ? 'as soon as a dependency is needed' : 'first';
       // An upgrade that starts to work can replace the kernel or the kubelet, and remove packages.
       const safe = verb.value.endsWith('install');
@@ -72,7 +73,7 @@ runcmd:
   },
 };
 
-/** apt asks nothing about a package that is as it should be already, nor about one that needs no other. */
+/** Nothing is asked about a package that is as it should be already, nor by apt about one that needs no other. */
 function hasNothingToDo(plan: BootPlan, step: CommandStep, { verb, packages }: PackageCall): boolean {
   const isInstalled = (name: string): boolean =>
     installedBy(plan)

@@ -8,6 +8,7 @@ import type { Rule } from '../rule';
 
 const LOGIN_VARIABLES = ['USER', 'LOGNAME', 'SUDO_USER'];
 const OWN_ACCOUNT = /(?:\$\(|`)(?:whoami|id -un?)[)`]/;
+const LOOKS_AT_NODE = /^(?:command -v|which|(?:\[\[?|test)(?: !)? -[defx]) [\w/.-]+(?: \]\]?)?$/;
 const JOINS_GROUP = ['usermod', 'gpasswd', 'adduser'];
 
 const example = (user: string): string => `#cloud-config\nruncmd:\n  - usermod -aG adm ${user}\n`;
@@ -31,7 +32,8 @@ export const noLoginUser: Rule = {
     *command({ step, plan }) {
       const { name = '', args, functionCall, script } = step.command;
       const caller = functionCall ?? script.caller;
-      if (callChain(step).some(({ command }) => guardsOf(command.syntax).some(testsAccount))) return;
+      if (step.branch && !callChain(step).every(({ command }) => guardsOf(command.syntax).every(looksAtNode)))
+        return;
       if (caller && switchesUser(caller)) return;
       const inHome = args.filter(({ value }) => value.startsWith('/home/'));
       const namesAccount = JOINS_GROUP.includes(name) || (name === 'chown' && inHome.length > 0);
@@ -46,11 +48,9 @@ export const noLoginUser: Rule = {
   },
 };
 
-/** The script may also be run by hand, and tell the two cases apart. */
-function testsAccount({ commands }: Guard): boolean {
-  return commands.some(({ words }) =>
-    words.some(({ source }) => /USER|LOGNAME|UID|whoami|\bid\b/.test(source.value)),
-  );
+/** Any other test may tell a run by hand from the boot. */
+function looksAtNode({ commands }: Guard): boolean {
+  return commands.every(({ words }) => LOOKS_AT_NODE.test(words.map(({ source }) => source.value).join(' ')));
 }
 
 function loginUserIn({ expansions, source }: Word, step: CommandStep, plan: BootPlan): Text | undefined {

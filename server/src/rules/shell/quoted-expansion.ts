@@ -81,8 +81,9 @@ function outputsOf({ command, effects }: CommandStep, plan: BootPlan): Text[] {
 function literalVariable(text: Text, { command }: CommandStep, plan: BootPlan): Finding[] {
   const at = text.findAll(VARIABLE).find(({ value }) => {
     const name = value.replace(/\W/g, '');
-    // A text that also has the bare name defines the variable itself.
-    const isOwn = new RegExp(String.raw`(?<![$\w]|\$\{)${name}\b(?![=:] ?\$\{?${name}\b)`).test(text.value);
+    // A text that also has the bare name defines the variable itself, unless sed sets a key of that name.
+    const rest = command.name === 'sed' ? text.value.replace(`${name}=$`, () => '$') : text.value;
+    const isOwn = new RegExp(String.raw`(?<![$\w]|\$\{)${name}\b`).test(rest);
     const isEscaped = command.script.syntax.text.value.includes(`\\${value}`);
     return (
       variablesSetBy(command.script.syntax).has(name) &&

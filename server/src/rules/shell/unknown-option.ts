@@ -31,7 +31,8 @@ export const unknownOption: Rule = {
       "The rule knows `kubeadm init` and `join`, the kubelet, k3s and rke2 with their installers, `nodeadm init` and EKS's " +
       '`bootstrap.sh`. Releases differ in their flags, so it reports only a near miss of a known name, and a flag ' +
       "that belongs to another subcommand, such as a server's flag on an agent. The kubelet's flags are checked " +
-      "wherever they are written, also for a setting that only its file has, and so, with a warning, are those of the control plane's components.",
+      "wherever they are written, also for a setting that only its file has, and so, with a warning, are those of the control plane's components. " +
+      "A name in kubeadm's extra arguments must have no dashes before it.",
     sources: [
       'https://kubernetes.io/docs/reference/setup-tools/kubeadm/kubeadm-init/',
       'https://docs.k3s.io/cli/agent',
@@ -47,17 +48,16 @@ export const unknownOption: Rule = {
         yield* unknownVariables(call);
       }
     },
-    kubeadm: (settings) => settings.arguments.flatMap(unknownArgument),
+    kubeadm: ({ arguments: all }) =>
+      all.flatMap((argument) => [...unknownArgument(argument), ...withDashes(argument, all)]),
     writtenFile: ({ roots }) => roots.flatMap(nodeConfigArguments).flatMap(unknownArgument),
   },
 };
 
-function unknownArgument(argument: ComponentArgument): Finding[] {
-  const { component, name, at: written } = argument;
-  if (name.startsWith('-')) return withDashes(argument);
+function unknownArgument({ component, name, at: written }: ComponentArgument): Finding[] {
   const known = COMPONENT_FLAGS[component];
   // They all read an underscore as a hyphen.
-  if (!known || known.includes(name.replaceAll('_', '-'))) return [];
+  if (!known || known.includes(name.replaceAll('_', '-')) || name.startsWith('-')) return [];
   if (REMOVED_FLAGS.some(({ names }) => names.includes(name))) return [];
   const at = written.find(name) ?? written;
   if (component === 'kubelet') {
@@ -75,7 +75,11 @@ function unknownArgument(argument: ComponentArgument): Finding[] {
 }
 
 /** kubeadm puts two dashes before whatever name it is given. */
-function withDashes({ component, name, at: around, written }: ComponentArgument): Finding[] {
+function withDashes(
+  { component, name, at: around, written }: ComponentArgument,
+  all: readonly ComponentArgument[],
+): Finding[] {
+  const bare = name.replace(/^-+/, '');
   const at = around.find(name);
   if (!at || !/^--?[a-z]/.test(name) || !('block' in written)) return [];
   return [
@@ -83,7 +87,7 @@ function withDashes({ component, name, at: around, written }: ComponentArgument)
       at,
       message: `kubeadm adds the dashes itself, so ${PROGRAMS[component]} gets --${name} and exits at start.`,
       help: 'Write the name without dashes.',
-      fixes: () => [changeTo(at, name.replace(/^-+/, ''))],
+      fixes: () => (all.some((other) => other.name === bare) ? [] : [changeTo(at, bare)]),
     },
   ];
 }

@@ -12,7 +12,7 @@ export const wrongLoad: Rule = {
     summary: 'A machine is given the path of its user-data, or a template that was not rendered.',
     why:
       'A resource takes the text itself, and `file()` fills nothing in. A file counts as a template if it has an ' +
-      '`%{ if }` or a `%{ for }`, or a `${…}` under a key that no shell reads, or if it is named as one and nothing ' +
+      '`%{ if }` or a `%{ for }`, a reference such as `${var.name}`, or a `${…}` under a key that no shell reads, or if it is named as one and nothing ' +
       'in it sets the name. The rule is silent on what a module is given, since that may load or render it.',
     sources: [],
     bad: files('file("node.yaml")'),

@@ -20,8 +20,6 @@ const BUILTINS = ['pushd', 'popd', 'declare', 'typeset', 'shopt', 'let', 'mapfil
 const INSPECTED = new Set([...BUILTINS, 'exec', 'source', 'echo', 'set', '[', 'test']);
 /** A list or a range. `key={a,b}` and JSON are meant to reach the program as they are, which dash does. */
 const BRACES = /^\{(?:[^":]*,[^":]*|-?\w+\.\.-?\w+(?:\.\.-?\d+)?)\}$/;
-/** curl expands a list in an address, as the other machine's shell does one in `host:path`. */
-const EXPANDED_BY_PROGRAM = /^[\w@.-]+:[^{]*\{[^{}]*,/;
 /** In the words, assignments and redirections of a command. */
 const MAY_HOLD_BASHISM = /[$`({&<]|[\]+]=/;
 
@@ -108,17 +106,19 @@ class Search {
     if (BUILTINS.includes(name.value)) this.add('builtin', name);
     if (name.value === 'source' && first && !first.text.startsWith('<(')) this.add('source', name, first);
     if (name.value === 'echo' && first && /^-n?en?$/.test(first.value)) this.add('echo-escapes', first);
+    // curl expands a list in an address by itself. It may follow sudo or env.
+    const expandsLists = name.value === 'curl' || first?.value === 'curl';
     for (const word of words) {
       if (name.value === 'set' && word.value === 'pipefail') this.add('pipefail', word);
       if ((name.value === '[' || name.value === 'test') && word.value === '==') {
         this.add('double-equals', word);
       }
-      this.braces(word);
+      if (!expandsLists || !word.text.includes(',')) this.braces(word);
     }
   }
 
   private braces(word: Bash.Word): void {
-    if (!word.text.includes('{') || word.text.includes('={') || EXPANDED_BY_PROGRAM.test(word.text)) return;
+    if (!word.text.includes('{') || word.text.includes('={')) return;
     const part = word.parts?.find(({ type, text }) => type === 'BraceExpansion' && BRACES.test(text));
     if (part) this.add('brace-expansion', part);
   }

@@ -1,4 +1,8 @@
-/** Text that stands in for a value: a tool that we did not detect replaces it, or the reader of an example does. */
+/**
+ * Text that stands in for a value: a tool that we did not detect replaces it, or the reader of an example does.
+ * The stricter a value's format, the more text can only be a stand-in: `isWholeStandIn`, `isStandIn` and
+ * `isToBeFilledIn` each accept more than the one before.
+ */
 
 /** What `sed`, `printf` or an engine that we did not detect fills in, such as `{{ x }}`, `{x}`, `[[ x ]]`, `<x>` or `MAX_PODS`. */
 const WHOLE_VALUE =
@@ -9,12 +13,14 @@ export function isWholeStandIn(value: string): boolean {
   return WHOLE_VALUE.test(value);
 }
 
-/** `__name__`, `((name))`, `[name]`, `#{name}`, `$(command)` and `<name>`. */
-const MARKED = /__\w+__|\(\([\w./-]+\)\)|^\[+ ?\.?[A-Za-z][\w .-]*\]+$|[#%]\{|\$\(|<[A-Za-z][^<>]*>/;
+/** `%%name%%`, `@name@`, `{a.name}`, `_NAME_`, `__name__`, `((name))`, `[name]`, `#{name}`, `$(command)` and `<name>`. */
+const MARKED =
+  /^[%@{]\S*$|^_\w+_$|__\w+__|\(\([\w./-]+\)\)|^\[+ ?\.?[A-Za-z][\w .-]*\]+$|[#%]\{|\$\(|<[A-Za-z][^<>]*>/;
 const WORDED = /(?<![a-z])(?:your|placeholder|redacted|replace)|[-_ ]here$|\bpath\/to\b/i;
 /** `xxx`, `10.0.0.X`, `vX.Y.Z` and an ellipsis. */
 const BLANKED = /xxx|\d\.x\b|\bv?x\.[xy]\b|\.{3}|…|\*{3}/i;
 
+/** For a value that is one word or a key, where capitals may be meant. */
 export function isStandIn(value: string): boolean {
   return [WHOLE_VALUE, MARKED, WORDED, BLANKED].some((pattern) => pattern.test(value));
 }
@@ -37,7 +43,7 @@ export function isToBeFilledIn(value: string): boolean {
 }
 
 const REQUEST =
-  /^(?:tbd|fixme|placeholder|unset|override)$|\btodo\b|\b(?:change|replace|fill|set)[-_ ]?(?:me|this|with|in)\b|\byour[-_ ]|xxx|^<.*>$|^__\w+__$/i;
+  /^(?:tbd|fixme|placeholder|unset|override)$|\btodo\b|(?:change|replace)[-_ ]?me|\b(?:change|replace|fill|set)[-_ ]?(?:me|this|with|in)\b|\byour[-_ ]|xxx|^<.*>$|^__\w+__$/i;
 
 /** For the default of a Terraform variable or a Helm value, which may be any text: it asks the user to set one. */
 export function asksToBeSet(value: string): boolean {

@@ -9,8 +9,9 @@ const loadsSettings: EffectReader = (command) => [{ type: 'sysctl-load', at: pla
 
 const sysctl: EffectReader = (command, files) => {
   const args = new Arguments(command.args);
-  if (command.args.length === 1 && /^(?:-[eq]*p[eq]*|--load)$/.test(command.args[0]?.value ?? '')) {
-    return [{ type: 'sysctl-load', at: placeOfCommand(command), onlyFile: '/etc/sysctl.conf' }];
+  const isBare = command.args.length === 1 && !isWrappedBy(command, 'xargs');
+  if (isBare && /^(?:-[eq]*p[eq]*|--load)$/.test(command.args[0]?.value ?? '')) {
+    return [{ type: 'sysctl-load', at: placeOfCommand(command), onlyMainFile: true }];
   }
   if (args.has('--system', '-p', '-f', '--load')) return loadsSettings(command, files);
   return args.operands.flatMap(({ value: assignment, source }): Effect[] => {

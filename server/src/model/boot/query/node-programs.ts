@@ -79,7 +79,7 @@ function k3sInstallation(step: CommandStep, plan: BootPlan): ProgramCall[] {
   const url = variables.findLast(({ name }) => name === 'K3S_URL')?.value;
   const mayHideRole = !exec && mayInherit(plan, step, 'INSTALL_K3S_EXEC');
   const isAgent =
-    first === 'agent' || (first.startsWith('-') && !mayHideRole && /^\w/.test(url?.value ?? ''));
+    first === 'agent' || (first.startsWith('-') && !mayHideRole && /^(?:http|\d)/.test(url?.value ?? ''));
   // A server takes an agent's flags too, so it also stands for a role that is unknown.
   return call(isAgent ? 'k3s agent' : 'k3s server', step, words, variables);
 }

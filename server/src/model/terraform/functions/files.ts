@@ -1,5 +1,6 @@
 import { parseHclTemplate } from '../../../syntax/hcl/parse';
 import type { Text } from '../../../text/text';
+import type { Load } from '../scope';
 import { renderTemplate } from '../templates';
 import { memberOf, stringOf, unknown, type StringValue, type Value } from '../values';
 import { encoded } from './encodings';
@@ -34,8 +35,7 @@ function load(path: Value | undefined, call: Call): StringValue | undefined {
 export function renderFile(
   source: Text,
   variables: Value | undefined,
-  { at, run }: Call,
-  isByProvider = false,
+  { at, run, isByProvider }: Call & Pick<Load, 'isByProvider'>,
 ): Value {
   const names = variables?.kind === 'object' && !variables.open ? [...variables.members.keys()] : undefined;
   run.loads.push({ path: source.file, call: at, renders: true, isByProvider, variables: names });
