@@ -2,6 +2,7 @@ import { planOfKubeadmConfig } from '../model/boot/build/kubeadm-config-plan';
 import { planOfProvisioning } from '../model/boot/build/provisioning-plan';
 import { planOfUserData } from '../model/boot/build/user-data-plan';
 import type { BootPlan } from '../model/boot/plan';
+import { isCompared } from '../model/boot/query/compared-values';
 import { writtenDocuments } from '../model/boot/query/written-documents';
 import { fragmentConfig } from '../model/capi/kubeadm-config';
 import { configOfOperations } from '../model/capi/machines';
@@ -60,7 +61,13 @@ export interface Reading {
 export function evaluatedReadings(file: BootFile): Reading[] {
   return (file.surroundings.terraform?.evaluations ?? []).map((evaluation) => {
     const evaluated = copyOfFile(file, { ...evaluation.contents, evaluation });
-    return { file: evaluated, plans: evaluated.userData.map(planOfUserData) };
+    const plans = evaluated.userData.map(planOfUserData);
+    // Every shell branch is read, also one that the script does not take for this very value.
+    const adapt = (finding: Finding): Finding | undefined =>
+      finding.at.sites().length > 0 && plans.some((plan) => isCompared(plan, finding.at))
+        ? undefined
+        : finding;
+    return { file: evaluated, plans, adapt };
   });
 }
 

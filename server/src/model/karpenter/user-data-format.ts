@@ -13,7 +13,7 @@ import type { UserDataHost } from '../files/user-data';
 
 /** `text` is none of the others, and `unknown` is empty or up to a template. */
 export type UserDataFormat =
-  'mime' | 'script' | 'cloud-config' | 'node-config' | 'yaml' | 'toml' | 'text' | 'unknown';
+  'mime' | 'script' | 'cloud-config' | 'node-config' | 'yaml' | 'toml' | 'base64' | 'text' | 'unknown';
 
 export function formatOf(userData: Text): UserDataFormat {
   const content = userData.value.trim();
@@ -23,12 +23,19 @@ export function formatOf(userData: Text): UserDataFormat {
     return content.startsWith('#!') && firstStatement ? 'script' : 'unknown';
   }
   if (isMime(content)) return 'mime';
+  if (isBase64(content)) return 'base64';
   // A header such as `#!/bin/bash` is a comment to TOML.
   if (parseToml(userData).roots.length > 0) return 'toml';
   if (content.startsWith('#!')) return 'script';
   if (/^#cloud-config\s*$/m.test(content.slice(0, content.indexOf(firstStatement)))) return 'cloud-config';
   if (/^(?:\[\[?\s*settings\b|settings\.)/.test(firstStatement) && isTemplated(content)) return 'toml';
   return yamlFormatOf(userData) ?? (isTemplated(content) ? 'unknown' : 'text');
+}
+
+/** Of a format that some family reads. */
+export function isBase64(content: string): boolean {
+  const start = /^[A-Za-z\d+/]{16}/.exec(content)?.[0];
+  return start !== undefined && /^(?:#!|#cloud-|MIME-|Content-|\[settings)/i.test(atob(start));
 }
 
 function yamlFormatOf(userData: Text): UserDataFormat | undefined {

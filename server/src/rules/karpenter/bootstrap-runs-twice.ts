@@ -2,6 +2,8 @@ import { FAMILY_CONTRACTS } from '../../facts/ami-families';
 import { machinesOf } from '../../model/files/user-data';
 import { contractOf, programOf } from '../../model/karpenter/image-family';
 import { nodeClassOf } from '../../model/karpenter/node-class';
+import { isBase64 } from '../../model/karpenter/user-data-format';
+import { stringAt } from '../../syntax/yaml/read';
 import { nodeClassWith } from '../examples/node-class';
 import type { Rule } from '../rule';
 
@@ -35,7 +37,8 @@ export const bootstrapRunsTwice: Rule = {
       const call =
         generated &&
         commands.map(({ command }) => programOf(command)).find((word) => word?.value === generated);
-      if (!call) return;
+      // Karpenter does not decode base64, so that call never runs.
+      if (!call || (nodeClass && isBase64(stringAt(nodeClass.spec, 'userData') ?? ''))) return;
       yield {
         at: call.text,
         message: `${nodeClass ? 'Karpenter' : 'EKS'} adds its own call of ${generated}, so it runs twice, and the kubelet first starts without the ${nodeClass ? 'pool' : 'node group'}'s labels and taints.`,

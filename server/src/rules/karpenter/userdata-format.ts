@@ -35,7 +35,7 @@ export const userDataFormat: Rule = {
     why:
       'Bottlerocket takes only TOML, and Karpenter launches nothing otherwise. On AL2023 any bare YAML mapping ' +
       'is handed to nodeadm as a NodeConfig, so cloud-config, or a script that reads as a mapping, stops the node from joining, and `bootstrap.sh` is ' +
-      'gone. On AL2 all that is not MIME is run as a shell script. Cloud-config works on both as a MIME part. ' +
+      'gone. On AL2 all that is not MIME is run as a shell script. Cloud-config works on both as a MIME part. Base64 works on none. ' +
       'The rule is silent for Custom, Windows and unknown families, and where a template decides the format.',
     sources: [
       'https://github.com/awslabs/amazon-eks-ami/issues/1701',
@@ -49,13 +49,23 @@ export const userDataFormat: Rule = {
       const entry = entryOf(nodeClass.spec, 'userData');
       const value = scalarAt(entry?.value);
       if (!entry || !value || value.tag) return;
-      const finding = BY_FAMILY.get(nodeClass.family)?.(entry, value, formatOf(textOf(value)));
+      const check = BY_FAMILY.get(nodeClass.family);
+      const format = formatOf(textOf(value));
+      const finding = check && (format === 'base64' ? notDecoded(entry) : check(entry, value, format));
       if (finding) yield finding;
     },
   },
 };
 
 type Check = (entry: Entry, value: Scalar, format: UserDataFormat) => Finding | undefined;
+
+function notDecoded({ key }: Entry): Finding {
+  return {
+    at: placeOf(key),
+    message: 'This userData is base64, which Karpenter does not decode, so what it holds is not applied.',
+    help: 'Give it as plain text. Karpenter encodes it for EC2.',
+  };
+}
 
 const onBottlerocket: Check = ({ key }, _, format) => {
   if (format === 'toml' || format === 'unknown') return undefined;
