@@ -7,7 +7,7 @@ import type { FileSystem } from './file-system';
 /** Each ends in the group that is kept. A release follows a chart, a module, a variable or a download. */
 const PATTERNS: Readonly<Record<TextMention, RegExp>> = {
   kubernetesReleases:
-    /(?:(?:kube(?:rnetes|adm|let)?|k8s)[_-]?(?:(?:package|pkg|cluster)[_-]?)?(?:version|release)(?:[^}]{0,200}?default)??[^\w<>^~]{1,30}|kubeadm[=-])(?<!#.{0,200})v?(1\.\d+)/gi,
+    /(?:(?:kube(?:rnetes|adm|let)?|k8s)[_-]?(?:(?:package|pkg|deb|rpm|apt|yum|install|cluster|minor|full)[_-]?){0,3}(?:version|release)(?:[^}]{0,200}?default)??[^\w<>^~]{1,30}|kubeadm[=-])(?<!#.{0,200})v?(1\.\d+)/gi,
   karpenterReleases:
     /karpenter(?:[ -]|[^]{0,400}?(?:version|revision|default)\W{1,30})v?([01]\.\d+)(?=\.\d)/gi,
   clusterApiReleases:

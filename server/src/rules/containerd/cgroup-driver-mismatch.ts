@@ -1,5 +1,5 @@
 import { CRI_PLUGIN, CRI_RUNTIME_PLUGIN } from '../../facts/keys/written/containerd';
-import { ASKS_THE_RUNTIME, DEFAULTS_TO_SYSTEMD } from '../../facts/kubernetes/releases';
+import { ASKS_THE_RUNTIME, DEFAULTS_TO_SYSTEMD, WITHOUT_DOCKERSHIM } from '../../facts/kubernetes/releases';
 import { insertAfter, replaceText, type Change, type Fix } from '../../fix/change';
 import { addCommands } from '../../fix/commands';
 import type { BootPlan } from '../../model/boot/plan';
@@ -9,7 +9,7 @@ import { imageOf, type Image } from '../../model/images/image';
 import type { System } from '../../model/images/names';
 import { runsOf } from '../../model/kubeadm/preflight';
 import { settingsOfPlan } from '../../model/kubeadm/settings';
-import { kubernetesVersion, mayBeOlderThan } from '../../model/kubeadm/version';
+import { kubernetesVersion, mayBeOlderThan, type KubernetesVersion } from '../../model/kubeadm/version';
 import {
   cgroupfsCauses,
   isContainerd2,
@@ -59,7 +59,7 @@ export const cgroupDriverMismatch: Rule = {
       'something else, only to a default configuration that it generates. It is silent when the ' +
       'kubelet is set to cgroupfs too, when the version may be one before 1.22, and when an import or a script that it cannot read may hold the setting. ' +
       "With Kubernetes 1.31 and containerd 2.0 or later, the kubelet adopts the runtime's driver, and it is only info. " +
-      'So it is on a release with cgroup v1, such as Amazon Linux 2 or Ubuntu 20.04.',
+      'So it is on a release with cgroup v1, such as Amazon Linux 2 or Ubuntu 20.04, and on an unknown one with Kubernetes before 1.24, or in a provisioning script that names no version.',
     sources: [
       'https://github.com/kubernetes/kubeadm/issues/2772',
       'https://github.com/kubernetes/kubernetes/issues/107892',
@@ -79,7 +79,7 @@ export const cgroupDriverMismatch: Rule = {
           const adapts = (version?.minor ?? 0) >= ASKS_THE_RUNTIME && isContainerd2(plan, cause);
           yield {
             ...finding(cause, adapts),
-            severity: adapts || hasCgroupV1(systemOf(plan, context)) ? 'info' : 'warning',
+            severity: adapts || mayHaveCgroupV1(plan, systemOf(plan, context), version) ? 'info' : 'warning',
             related: versionSource(version),
             fixes: () => [fixOf(plan, image, cause, run)],
           };
@@ -89,8 +89,14 @@ export const cgroupDriverMismatch: Rule = {
   },
 };
 
-function hasCgroupV1({ distribution, release = '' }: System): boolean {
-  return distribution?.withCgroupV1?.includes(release) ?? false;
+/** With no known release, an old Kubernetes points to an old host, and a lone script may be of any age. */
+function mayHaveCgroupV1(
+  plan: BootPlan,
+  { distribution, release }: System,
+  version: KubernetesVersion | undefined,
+): boolean {
+  if (release !== undefined) return distribution?.withCgroupV1?.includes(release) ?? false;
+  return version ? version.minor < WITHOUT_DOCKERSHIM : plan.provisioning !== undefined;
 }
 
 function finding(cause: CgroupfsCause, kubeletAdapts: boolean): Finding {

@@ -29,7 +29,7 @@ export const unsupportedApiVersion: Rule = {
       'kubeadm reads v1beta2 up to 1.26, v1beta3 from 1.22 to 1.36, and v1beta4 from 1.31. The version of the ' +
       'program counts; a boot that installs the release named in `stable.txt` gets the newest. Where the file does not install it, `kubernetesVersion` stands in; if your kubeadm is ' +
       'a minor newer than that, say so with `# bringup: kubernetes=`. With no known version, v1beta2 and older ' +
-      'get a warning, unless a template branch or the name of the file chooses them, or another file pins a release that reads them. The rule is silent if `kubeadm config migrate` is run on the file. The editor and ' +
+      'get an info, unless a template branch or the name of the file chooses them, or another file pins a release that reads them. The rule is silent if `kubeadm config migrate` is run on the file. The editor and ' +
       '`bringup migrate` convert v1beta2 and v1beta3, unless they use a setting that has gone.',
     sources: [
       'https://github.com/kubernetes/kubeadm/issues/2459',
@@ -99,7 +99,7 @@ function judge(apiVersion: string, life: KubeadmApiLife, minor: number): Verdict
 function judgeByAge(apiVersion: string, { deprecatedIn, removedIn }: KubeadmApiLife): Verdict | undefined {
   if (removedIn === undefined || deprecatedIn !== undefined) return undefined;
   const message = `kubeadm 1.${removedIn} and later do not read ${apiVersion}, and refuse this file.`;
-  return { severity: 'warning', message, help: MIGRATE };
+  return { severity: 'info', message, help: MIGRATE };
 }
 
 function mayBeMigrated(section: Section, settings: KubeadmSettings): boolean {
