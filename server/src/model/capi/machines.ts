@@ -154,6 +154,9 @@ function agreed(values: readonly (Scalar | undefined)[]): Scalar | undefined {
   return values.every((value) => value?.value === values[0]?.value) ? values[0] : undefined;
 }
 
+const NODE_CONFIG_KEY =
+  /kubeadm|Configuration$|^(?:files|mounts|users|diskSetup|bootCommands|ntp|ignition)$/i;
+
 /** JSON patch operations whose target is not in the workspace: each value means what its path says. */
 export function configOfOperations(operations: readonly Node[]): KubeadmConfig | undefined {
   const [first] = operations;
@@ -163,5 +166,7 @@ export function configOfOperations(operations: readonly Node[]): KubeadmConfig |
     .reduce(applyOperation, impliedMapping(first, true));
   const paths = [...SPEC_PATHS.values()].sort((a, b) => b.length - a.length);
   const spec = paths.map((path) => mappingAt(root, ...path)).find((found) => found !== undefined);
-  return spec && fragmentConfig(openUp(spec));
+  // Any kind of object has a `spec`, so its keys must tell.
+  const isNodeConfig = spec?.entries.some(({ name }) => NODE_CONFIG_KEY.test(name)) ?? false;
+  return spec && isNodeConfig ? fragmentConfig(openUp(spec)) : undefined;
 }

@@ -85,7 +85,7 @@ function isHash({ value }: Entry): boolean {
 function plainAsHash({ key, name }: Entry, help: string): Finding {
   return {
     at: placeOf(key),
-    message: `${name} is stored as a hash, but this is not one, so no password works.`,
+    message: `${name} is stored as a hash, but this is not one, so nobody can log in with it.`,
     help,
   };
 }

@@ -5,8 +5,7 @@ import type { Rule } from '../rule';
 /** Terraform 0.11 had a laxer syntax, and no reference or call outside quotes. */
 const SINCE_0_12 = /^[ \t]*[\w-]+ *= *(?:(?:var|local|data|module|each|\w+_\w+)\.\w|\w+\()/m;
 /** Another program, or the reader, fills the file in first. */
-const FILLED_IN =
-  /^[^"#\n]*(?:\{\{|\{%|<%)|^[ \t]*[\w-]+ *= *(?:\$|<\w|@|\.\.\.)|^[ \t]*(?:\.\.\.|[$%]\{.*)$/m;
+const FILLED_IN = /^[^"#\n]*(?:\{\{|\{%|<%)|^[ \t]*[\w-]+ *= *(?:\$|<\w|@|\.\.\.)|^[ \t]*(?:\.\.\.|[$%]\{)/m;
 
 const files = (separator: string): Record<string, string> => ({
   'main.tf': `resource "aws_instance" "node" {

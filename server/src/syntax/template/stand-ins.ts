@@ -59,3 +59,6 @@ const WHOLE_LINE =
 export function hasStandInForYaml(line: string): boolean {
   return BREAKING_VALUE.test(line) || WHOLE_LINE.test(line);
 }
+
+/** `<token>` or `<address of the server>`, in any language. A shell reads it as two redirections. */
+export const ANGLE_BLANK = /(?<!<)<\p{L}(?:[\p{L}\d_ .:/-]*[\p{L}\d_])?>/u;

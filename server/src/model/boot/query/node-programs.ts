@@ -2,6 +2,7 @@
 import { EKS_BOOTSTRAP } from '../../../facts/ami-families';
 import { NODE_PROGRAMS, type NodeProgram } from '../../../facts/node-programs';
 import type { Word } from '../../../syntax/shell/types';
+import { ANGLE_BLANK } from '../../../syntax/template/stand-ins';
 import { hasHole } from '../../../text/holes';
 import type { Text } from '../../../text/text';
 import { memoize } from '../../../util/lazy';
@@ -51,8 +52,7 @@ function call(
 /** The shell reads a `<token>` that is still to be filled in as two redirections, so the arguments are not all there. */
 export function hasBlanks({ command: { script, syntax } }: CommandStep): boolean {
   return (
-    syntax.redirects.length > 0 &&
-    /<[A-Za-z][\w .:/-]*\w>/.test(script.syntax.text.value.slice(syntax.start, syntax.end))
+    syntax.redirects.length > 0 && ANGLE_BLANK.test(script.syntax.text.value.slice(syntax.start, syntax.end))
   );
 }
 

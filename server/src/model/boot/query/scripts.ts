@@ -2,6 +2,7 @@
 import { LIMITS } from '../../../facts/limits';
 import { parseShell } from '../../../syntax/shell/parse';
 import type { HereDocument, ShellScript } from '../../../syntax/shell/types';
+import { ANGLE_BLANK } from '../../../syntax/template/stand-ins';
 import { holesIn, isHole, reveal } from '../../../text/holes';
 import type { Text } from '../../../text/text';
 import { firstOfEach } from '../../../util/collections';
@@ -12,7 +13,7 @@ import type { BootPlan } from '../plan';
 import type { Script } from '../step';
 
 /** Placeholders, and tags of a template language that the file is not known to be in. */
-const FOREIGN_TAG = /\{\{|\{%|<%|%\{|%\(\w+\)s|(?<!<)<[A-Za-z](?:[\w .:/-]*\w)?>/;
+const FOREIGN_TAG = /\{\{|\{%|<%|%\{|%\(\w+\)s/;
 
 /**
  * The scripts that run, and those that are written for something else to run. Left out are those whose text is
@@ -51,7 +52,8 @@ export function mayBeRestructured(code: Text): boolean {
   return code.split('\n').some((line) => {
     const value = line.value.trim();
     if (isHole(value) || PRINTS_KEYWORD.test(holesIn(value).map(reveal).join())) return true;
-    if (FOREIGN_TAG.test(value.replace(/'[^']*'|"[^"]*"/g, ''))) return true;
+    const unquoted = value.replace(/'[^']*'|"[^"]*"/g, '');
+    if (FOREIGN_TAG.test(unquoted) || ANGLE_BLANK.test(unquoted)) return true;
     const isStructural = /\b(?:if|elif|else|fi|do|done|case|esac)\b|^[})]|[{(\\|&]$/.test(value);
     return isStructural && (line.branch() !== branch || line.branch(line.length, 'previous') !== branch);
   });
