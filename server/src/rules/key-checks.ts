@@ -147,6 +147,9 @@ export function renamingHelp({ holder }: StrayKey, names: readonly string[]): st
   return allPresent ? `Merge it into ${alternatives(names)}.` : `Rename it to ${alternatives(names)}.`;
 }
 
+/** What they hold was ignored until now: commands that never ran, or a gate that the release may no longer have. */
+const UNTRIED_KEYS = ['runcmd', 'bootcmd', 'featureGates'];
+
 /** Safe where there is one candidate, the value suits it, and the mapping cannot hold it already. */
 export function renamings(entry: Entry, holder: Place, names: readonly string[], tree: KeyedTree): Fix[] {
   const isSettled =
@@ -157,8 +160,7 @@ export function renamings(entry: Entry, holder: Place, names: readonly string[],
       const shape = holder.shape && childShape(holder.shape, name);
       if (!shape || !fits(entry.value, shape, tree.reader)) return [];
       const change = renameKey(entry, name) ?? replaceText(keyText(entry), name);
-      // A gate that was ignored until now may be one that the release no longer has, which stops its program.
-      const safe = isSettled && !isConditional(holder) && name !== 'featureGates';
+      const safe = isSettled && !isConditional(holder) && !UNTRIED_KEYS.includes(name);
       return [{ title: `Rename to "${name}"`, safe, changes: [change] }];
     });
 }

@@ -1,3 +1,4 @@
+import { firstOfEach } from '../../util/collections';
 import { storageChart } from '../examples/chart';
 import type { Rule } from '../rule';
 
@@ -10,7 +11,7 @@ export const cannotRender: Rule = {
       'One template that fails stops the whole release. The rule finds broken syntax, a function, variable or ' +
       'named template that does not exist, wrong arguments, `.Values` inside a `with` or `range`, and a key read ' +
       'from a mapping that the values lack. It is an error if the chart fails as shipped whatever is passed, and ' +
-      'otherwise a warning. It is silent on `required` and `fail`, on keys that any values file, the schema or ' +
+      'otherwise a warning. A file gets one finding for each cause. It is silent on `required` and `fail`, on keys that any values file, the schema or ' +
       "the README names, also a parent chart's, on a dependency's values, and on named templates that another chart may define.",
     sources: ['https://helm.sh/docs/chart_template_guide/debugging/'],
     bad: storageChart('policy: Retain', 'reclaimPolicy: {{ .Values.policy | qoute }}'),
@@ -18,9 +19,10 @@ export const cannotRender: Rule = {
   },
   check: {
     *file({ chartProblems = [] }) {
-      for (const problem of chartProblems) {
-        if (problem.kind !== 'failure') continue;
-        const { at, cause, isCertain, inner } = problem;
+      const failures = chartProblems
+        .filter((problem) => problem.kind === 'failure')
+        .sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
+      for (const { at, cause, isCertain, inner } of firstOfEach(failures, mistakeOf)) {
         yield {
           at,
           severity: isCertain ? 'error' : 'warning',
@@ -32,3 +34,8 @@ export const cannotRender: Rule = {
     },
   },
 };
+
+/** One lost file of helpers, or one lost block of values, fails wherever any of its names is read. */
+function mistakeOf({ cause }: { readonly cause: string }): string {
+  return cause.replace(/(?<=defines no template) .*| to read .*/, '');
+}

@@ -20,12 +20,15 @@ import {
   scalarAt,
   stringAt,
 } from '../../syntax/yaml/read';
+import { goDurationSeconds } from '../../util/go-duration';
 import type { Finding, Rule } from '../rule';
 import { DELAY, moveField, POLICY } from '../../migrations/karpenter/move-field';
 import { moveKubelet } from '../../migrations/karpenter/move-kubelet';
 import { GENERAL_POOL } from '../examples/objects';
 
 const DISRUPTION = '  disruption:\n    consolidateAfter: 10m\n';
+
+const HOUR = 3600;
 
 export const wrongVersionField: Rule = {
   id: 'karpenter/wrong-version-field',
@@ -105,10 +108,16 @@ function moveFixes(field: ForeignField, resource: Resource, generation: Generati
   return [
     {
       title: `Move to spec.${target}`,
-      safe: standsAlone(resource) && !spec.open,
+      safe: standsAlone(resource) && !spec.open && !expiresAtOnce(field),
       changes: rewrite.changes(),
     },
   ];
+}
+
+/** Where such a setting was dropped until now, moving it has every node replaced over and over. */
+function expiresAtOnce({ entry }: ForeignField): boolean {
+  const seconds = entry.name === 'expireAfter' ? goDurationSeconds(stringAt(entry.value) ?? '') : undefined;
+  return seconds !== undefined && seconds < HOUR;
 }
 
 function isTargetTaken({ entry, setting }: ForeignField, spec: Mapping, target: string): boolean {
