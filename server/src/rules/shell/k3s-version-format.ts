@@ -45,8 +45,9 @@ runcmd:
     *command({ step, plan }) {
       for (const { name, value } of literalSettings(step.command)) {
         const isRight = value.value === '' || RELEASE.test(value.value) || EARLY_RELEASE.test(value.value);
-        if (!isRight && !isToBeFilledIn(value.value) && !mayDownloadElsewhere(plan))
+        if (!isRight && !isToBeFilledIn(value.value) && !mayDownloadElsewhere(plan)) {
           yield finding(name, value);
+        }
       }
     },
   },

@@ -32,8 +32,12 @@ export const noLoginUser: Rule = {
     *command({ step, plan }) {
       const { name = '', args, functionCall, script } = step.command;
       const caller = functionCall ?? script.caller;
-      if (step.branch && !callChain(step).every(({ command }) => guardsOf(command.syntax).every(looksAtNode)))
+      if (
+        step.branch &&
+        !callChain(step).every(({ command }) => guardsOf(command.syntax).every(looksAtNode))
+      ) {
         return;
+      }
       if (caller && switchesUser(caller)) return;
       const inHome = args.filter(({ value }) => value.startsWith('/home/'));
       const namesAccount = JOINS_GROUP.includes(name) || (name === 'chown' && inHome.length > 0);
