@@ -16,6 +16,8 @@ export interface RuleResults {
   readonly failures: readonly RuleFailure[];
 }
 
+type Run = (subject: unknown, context: Context) => Iterable<Finding>;
+
 /** How many earlier findings may still reach over a later one. */
 const OVERLAP_WINDOW = 20;
 
@@ -37,10 +39,10 @@ export function runRules(
         declared,
         cluster: catalog.clusterOf(viewer ?? file.path),
       }));
-      for (const { rule, commands, run } of checksFor(kind, subject)) {
+      for (const { rule, commands, check } of checksFor(kind, subject)) {
         if (commands?.((subject as Subjects['command']).step) === false) continue;
         try {
-          for (const found of run(subject, context)) {
+          for (const found of (check[kind] as Run)(subject, context)) {
             const finding = adapt ? adapt(found, rule) : found;
             if (!finding) continue;
             const span = finding.at.span();

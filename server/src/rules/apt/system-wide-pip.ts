@@ -12,7 +12,7 @@ const MANAGED_FROM: Readonly<Record<string, number | undefined>> = { Debian: 12,
 const INSTALLS_ELSEWHERE = ['--target', '-t', '--prefix', '--root', '--python', '--dry-run'];
 /** What lifts the ban, or brings another Python. */
 const WAY_AROUND =
-  /break[-_]system|EXTERNALLY|pip\.conf|pyenv|conda(?!ry)|deadsnakes|update-alternatives|\bPATH=(?!["']?\$\{?PATH)/i;
+  /break[-_]system|EXTERNALLY|pip\.conf|etc\/environment|pyenv|conda(?!ry)|deadsnakes|update-alternatives|\bPATH=(?!["']?\$\{?PATH)/i;
 
 const example = (command: string): string => `#cloud-config
 # bringup: image=debian-12-genericcloud-amd64
