@@ -80,9 +80,9 @@ export class Interpreter implements Run {
     if (this.steps > LIMITS.evaluationSteps) throw new OverBudget(this.callers[0] ?? at);
   }
 
-  fail(at: Text, cause: string, always?: 'always'): void {
+  fail(at: Text, cause: string, always?: 'always', mistake?: string): void {
     const isReached = this.isSurelyReached();
-    if (isReached || (always && this.branches === 'every')) this.addFailure(at, cause, isReached);
+    if (isReached || (always && this.branches === 'every')) this.addFailure(at, cause, isReached, mistake);
   }
 
   miss(dict: Dict, name: Text, further: Text | undefined): void {
@@ -95,7 +95,8 @@ export class Interpreter implements Run {
       this.problems.push({ kind: 'near-miss', at: name, meant: missed.meant });
     } else if (further && this.isSurelyReached()) {
       // Not certain, since whoever installs the chart may pass it.
-      this.addFailure(name, `the values have no ${name.value} to read ${further.value} from`, false);
+      const lack = `the values have no ${name.value}`;
+      this.addFailure(name, `${lack} to read ${further.value} from`, false, lack);
     }
   }
 
@@ -128,16 +129,18 @@ export class Interpreter implements Run {
   }
 
   /** A failure in a named template is reported at the outermost `include`. */
-  private addFailure(at: Text, cause: string, isCertain: boolean): void {
+  private addFailure(at: Text, cause: string, isCertain: boolean, mistake: string | undefined): void {
     const [caller] = this.callers;
-    this.problems.push({ kind: 'failure', at: caller ?? at, inner: caller && at, cause, isCertain });
+    this.problems.push({ kind: 'failure', at: caller ?? at, inner: caller && at, cause, mistake, isCertain });
   }
 
   private include(name: Text, dot: Value, at: Text): Value {
     // A name with a slash is that of a whole file.
     const body =
       name.literal === undefined || name.value.includes('/') ? undefined : this.chart.definition(name.value);
-    if (body === 'missing') this.fail(at, `the chart defines no template "${name.value}"`, 'always');
+    if (body === 'missing') {
+      this.fail(at, `the chart defines no template "${name.value}"`, 'always', 'lost helpers');
+    }
     return body && body !== 'missing' ? this.nested(body, dot, at) : UNKNOWN;
   }
 

@@ -7,6 +7,8 @@ export type ChartProblem = { readonly at: Text } &
     | {
         readonly kind: 'failure';
         readonly cause: string;
+        /** The same for failures that have one mistake behind them, such as a lost file of helpers. */
+        readonly mistake?: string | undefined;
         readonly isCertain: boolean;
         readonly inner?: Text | undefined;
       }

@@ -1,6 +1,6 @@
 /** What a Go template computes with. Each string and key keeps its map to the place where it is written. */
-import { asksToBeSet } from '../../syntax/template/stand-ins';
 import { LIMITS } from '../../facts/limits';
+import { asksToBeSet } from '../../syntax/template/stand-ins';
 import type { Node } from '../../syntax/yaml/nodes';
 import { isUnknown, placeOf } from '../../syntax/yaml/read';
 import { textOf } from '../../syntax/yaml/scalar-text';

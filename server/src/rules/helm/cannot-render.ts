@@ -22,7 +22,8 @@ export const cannotRender: Rule = {
       const failures = chartProblems
         .filter((problem) => problem.kind === 'failure')
         .sort((a, b) => Number(b.isCertain) - Number(a.isCertain));
-      for (const { at, cause, isCertain, inner } of firstOfEach(failures, mistakeOf)) {
+      const distinct = firstOfEach(failures, ({ mistake, cause }) => mistake ?? cause);
+      for (const { at, cause, isCertain, inner } of distinct) {
         yield {
           at,
           severity: isCertain ? 'error' : 'warning',
@@ -34,8 +35,3 @@ export const cannotRender: Rule = {
     },
   },
 };
-
-/** One lost file of helpers, or one lost block of values, fails wherever any of its names is read. */
-function mistakeOf({ cause }: { readonly cause: string }): string {
-  return cause.replace(/(?<=defines no template) .*| to read .*/, '');
-}

@@ -19,7 +19,7 @@ export const invalidLabel: Rule = {
     summary: "A label in the kubelet's `--node-labels` is not well formed.",
     why:
       'A value may hold only letters, digits, `-`, `_` and `.`, and a key one `/` besides. The kubelet checks ' +
-      'this at start and exits. A label with a template expression or a placeholder in it is not checked.',
+      'this at start and exits. A label with a template expression or a placeholder in it is not checked, nor a list with quotes, spaces or brackets.',
     sources: ['https://github.com/kubernetes/kubernetes/blob/master/cmd/kubelet/app/options/options.go'],
     bad: example('example.com/team=payments/api'),
     good: example('example.com/team=payments-api'),

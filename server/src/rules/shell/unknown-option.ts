@@ -79,9 +79,9 @@ function withDashes(
   { component, name, at: around, written }: ComponentArgument,
   all: readonly ComponentArgument[],
 ): Finding[] {
+  const at = /^--?[a-z]/.test(name) && 'block' in written ? around.find(name) : undefined;
+  if (!at) return [];
   const bare = name.replace(/^-+/, '');
-  const at = around.find(name);
-  if (!at || !/^--?[a-z]/.test(name) || !('block' in written)) return [];
   return [
     {
       at,

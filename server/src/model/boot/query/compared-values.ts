@@ -1,9 +1,10 @@
 /** The values that a boot compares with others before it uses them. */
 import type { Text } from '../../../text/text';
 import { memoize } from '../../../util/lazy';
+import { TESTS } from '../commands/probes';
 import type { BootPlan } from '../plan';
+import type { Command } from '../step';
 
-const TESTS = ['[', '[[', 'test'];
 const COMPARISON = /^(?:==?|!=|=~)$/;
 
 /** For a value that a template printed in several places: one of them is an operand of such a test. */
@@ -16,10 +17,15 @@ export function isCompared(plan: BootPlan, value: Text): boolean {
 
 const operandsOf = memoize(({ commands }: BootPlan) =>
   commands
-    .filter(
-      ({ command: { name = '', args } }) =>
-        TESTS.includes(name) && args.some(({ value }) => COMPARISON.test(value)),
-    )
-    .filter(({ command }) => command.args.every(({ value }) => value !== ''))
+    .filter(({ command }) => comparesValues(command))
     .flatMap(({ command }) => command.args.map(({ text }) => text.span())),
 );
+
+/** A comparison with "" only asks whether a value is set. */
+function comparesValues({ name = '', args }: Command): boolean {
+  return (
+    TESTS.has(name) &&
+    args.some(({ value }) => COMPARISON.test(value)) &&
+    args.every(({ value }) => value !== '')
+  );
+}
