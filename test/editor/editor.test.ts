@@ -51,8 +51,7 @@ describe('the packaged extension in VS Code', () => {
       await editor.screenshot(`failed-${this.currentTest.title.replace(/\W+/g, '-')}`);
       cpSync(join(home, 'data/logs'), join(ROOT, '.cache/editor-logs'), { recursive: true });
     }
-    await editor.press('Escape');
-    await editor.command('View: Close All Editor Groups');
+    await editor.closeEditors();
   });
 
   after(async () => {
@@ -79,7 +78,7 @@ describe('the packaged extension in VS Code', () => {
         .first()
         .click();
       await editor.page.locator('[id="status.workspaceTrust"]').waitFor({ state: 'detached' });
-      await editor.command('View: Close All Editor Groups');
+      await editor.closeEditors();
       await editor.command('View: Toggle Primary Side Bar Visibility');
     });
 
@@ -140,31 +139,28 @@ describe('the packaged extension in VS Code', () => {
       assert.equal(await details.locator('img, a:not(#scroll-to-top)').count(), 0);
       await editor.command('View: Toggle Primary Side Bar Visibility');
       await editor.screenshots('details');
-      await editor.command('View: Close All Editor Groups');
+      await editor.closeEditors();
 
       await editor.command('Bringup: Open Manual');
       const manual = await editor.sidePage('While you type');
       await eventually(async () => assert.equal(await brokenImages(manual), 0));
       await manual.getByRole('link', { name: 'configuration' }).first().click();
       await editor.sidePage('Use a comment');
-      await editor.command('View: Close All Editor Groups');
+      await editor.closeEditors();
 
       const prepare = async () => {
-        await editor.command('View: Close All Editor Groups');
+        await editor.closeEditors();
         await editor.command('Welcome: Open Walkthrough');
         await editor.pick('Get started with Bringup');
         await editor.page.locator('.getting-started-media img').waitFor();
       };
       await editor.screenshots('walkthrough', { prepare });
       assert.equal(await brokenImages(editor.page), 0);
-      await editor.page.getByText('Open the example').click();
-      await editor.squiggles().first().waitFor();
-      await editor.page.getByText('Explain a log', { exact: true }).click();
-      await editor.page.getByText("Explain the example's log").click();
+      await editor.walkThrough('See a finding, and fix it', 'Open the example', editor.squiggles().first());
+      const exampleLog = editor.page.locator('.tab', { hasText: /example-\d+\.log/ }).first();
+      await editor.walkThrough('Explain a log', "Explain the example's log", exampleLog);
       await editor.sidePage('Untitled-1');
       await editor.screenshot('walkthrough-log');
-      await editor.page.locator('.tab', { hasText: 'Untitled-1' }).click();
-      await editor.command('View: Revert and Close Editor');
     });
 
     it('leads from a selected log to the faulty line, and fixes it', async () => {
@@ -241,7 +237,7 @@ describe('the packaged extension in VS Code', () => {
       await editor.screenshot('terminal');
 
       // From the palette, the terminal's selection outranks an open log, but only while the terminal shows.
-      await editor.command('View: Close All Editor Groups');
+      await editor.closeEditors();
       writeFileSync(inWorkspace('other.log'), '/var/lib/cloud/instance/scripts/runcmd: 4: jq: not found\n');
       await editor.openFile('other.log');
       await editor.command('Terminal: Select All');
@@ -276,7 +272,6 @@ describe('the packaged extension in VS Code', () => {
       await editor.goTo(2, 3);
       await editor.hover(/write_files/);
       await editor.screenshot('key-hover');
-      await editor.command('View: Revert and Close Editor');
     });
 
     it('applies safe fixes on save, once the settings ask for it', async () => {

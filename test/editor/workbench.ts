@@ -127,6 +127,26 @@ export class Workbench {
     await this.page.locator('.tab.active.dirty').waitFor({ state: 'detached' });
   }
 
+  /** Discards what is unsaved: the dialog that asks about it would block every later test. */
+  async closeEditors(): Promise<void> {
+    const discard = this.page.locator('.monaco-dialog-box').getByRole('button', { name: "Don't Save" });
+    await this.press('Escape');
+    await this.command('View: Close All Editor Groups');
+    await eventually(async () => {
+      if (await discard.isVisible()) await discard.click({ timeout: ATTEMPT_MS });
+      assert.equal(await this.page.locator('.editor-group-container .tab').count(), 0);
+    }, PATIENCE_MS);
+  }
+
+  /** Opens a step of the walkthrough and presses its button, until `result` shows. Its steps move as they open. */
+  async walkThrough(step: string, button: string, result: Locator): Promise<void> {
+    await eventually(async () => {
+      await this.page.getByText(step, { exact: true }).click({ timeout: ATTEMPT_MS });
+      await this.page.getByText(button).click({ timeout: ATTEMPT_MS });
+      await result.waitFor({ timeout: ATTEMPT_MS });
+    }, PATIENCE_MS);
+  }
+
   /** The page beside the editor, once it shows `text`. */
   async sidePage(text: string | RegExp): Promise<FrameLocator> {
     const frame = this.page.frameLocator('iframe.webview.ready:visible').frameLocator('#active-frame');
