@@ -21,6 +21,7 @@ export interface PlacedFix {
 
 /** Its fixes keep the file's whole model in memory, so it does not outlive a `FileAnalysis`. */
 export interface FixableFinding extends PlacedFinding {
+  readonly garbles?: Span | undefined;
   /** Best first. */
   fixes(): readonly PlacedFix[];
 }
@@ -41,6 +42,8 @@ export function placeFinding(
     help: shown(finding.help),
     span,
     decodedAt: decodedOffset(at),
+    // All of encoded content has one span.
+    garbles: at.isEncoded() ? undefined : finding.garbles?.span(),
     related: [
       ...decodedNote(at, span),
       ...related.map((other) => ({ span: other.at.span(), message: shown(other.message) })),

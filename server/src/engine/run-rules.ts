@@ -1,10 +1,10 @@
 import type { Evaluation } from '../model/files/evaluation';
-import { RULES } from '../rules/index';
 import { SEVERITY_RANK, type Context, type Finding, type Rule, type Subjects } from '../rules/rule';
 import type { Text } from '../text/text';
-import { cached, partitionPoint } from '../util/collections';
+import { cached } from '../util/collections';
 import type { Catalog } from '../workspace/catalog';
 import { checksFor } from './checks';
+import { withoutFollowOns } from './follow-ons';
 import { byPosition, placeFinding, type FixableFinding } from './placing';
 import { withoutRepeats } from './repeats';
 import type { RuleFailure } from './report';
@@ -17,11 +17,6 @@ export interface RuleResults {
 }
 
 type Run = (subject: unknown, context: Context) => Iterable<Finding>;
-
-/** How many earlier findings may still reach over a later one. */
-const OVERLAP_WINDOW = 20;
-
-const yieldsTo = new Map(RULES.map((rule) => [rule.id, rule.yieldsTo]));
 
 export function runRules(
   readings: readonly Reading[],
@@ -57,7 +52,7 @@ export function runRules(
     });
   }
   const sorted = [...findings.values()].sort(byPosition);
-  return { findings: withoutRepeats(withoutYielded(sorted)), failures: [...failures.values()] };
+  return { findings: withoutRepeats(withoutFollowOns(sorted)), failures: [...failures.values()] };
 }
 
 /** Names the call. A value may have other uses, or be overridden, so no fix of it is safe, and a default gives no error. */
@@ -79,18 +74,4 @@ function keepWorst(findings: Map<string, FixableFinding>, finding: FixableFindin
   const key = `${rule} ${span.start} ${span.end} ${at.isEncoded() ? message : ''}`;
   const earlier = findings.get(key);
   if (!earlier || SEVERITY_RANK[severity] > SEVERITY_RANK[earlier.severity]) findings.set(key, finding);
-}
-
-function withoutYielded(sorted: readonly FixableFinding[]): FixableFinding[] {
-  return sorted.filter((finding, index) => {
-    const winners = yieldsTo.get(finding.rule);
-    if (!winners) return true;
-    const { start, end } = finding.span;
-    const last = partitionPoint(sorted, ({ span }) => span.start < Math.max(end, start + 1));
-    const wins = ({ rule }: FixableFinding): boolean =>
-      winners === 'any' ? yieldsTo.get(rule) !== 'any' : winners.includes(rule);
-    return !sorted
-      .slice(Math.max(index - OVERLAP_WINDOW, 0), last)
-      .some((other) => wins(other) && (other.span.end > start || other.span.start === start));
-  });
 }

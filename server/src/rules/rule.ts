@@ -30,6 +30,8 @@ export interface Finding {
   /** If it is not the rule's. */
   readonly severity?: Severity;
   readonly related?: readonly Related[];
+  /** The text that this mistake makes its reader misread. Other findings in it would only follow from this one. */
+  readonly garbles?: Text | undefined;
   /** Best first. They are only worked out when someone asks. */
   readonly fixes?: () => readonly Fix[];
 }

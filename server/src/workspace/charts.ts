@@ -15,6 +15,8 @@ const DEEPEST_FOLDER = 5;
 const DOCUMENT = /\.ya?ml$|^values\.schema\.json$|^README/;
 /** Below a chart's folder, as `values/prod.yaml`, `prod/values.yaml` and `envs/prod.yaml`. */
 const NESTED_VALUES = /(?:values|^\/(?:ci|envs?|environments)\/).*\.ya?ml$/;
+/** Beside a chart's folder. */
+const VALUES_FOLDERS = ['envs', 'environments', 'values'];
 /** Any variable may hold the root. */
 const CHANGES_ROOT = /\b(?:set|(?:mustM|m)erge\w*) +(?:\.|\$\w*)\s/;
 
@@ -90,8 +92,11 @@ export class Charts {
       const nested = this.below(`${folder}/${name}`, DEEPEST_FOLDER - 1);
       return nested.filter((path) => NESTED_VALUES.test(path.slice(folder.length)));
     });
+    const beside = VALUES_FOLDERS.flatMap((name) =>
+      this.below(posix.join(folder, '..', name), DEEPEST_FOLDER - 1).filter((path) => DOCUMENT.test(path)),
+    );
     const parent = this.parentOf(folder);
-    return parent === undefined ? own : [...own, ...this.documentsOf(parent)];
+    return [...own, ...beside, ...(parent === undefined ? [] : this.documentsOf(parent))];
   }
 
   private dependenciesOf(folder: string): string[] {

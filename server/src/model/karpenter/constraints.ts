@@ -41,7 +41,8 @@ export function constraintOf(
 
 function boundsOf(operator: string | undefined, values: Listing<string>): Bounds {
   const set = valueSetOf(operator, values.known);
-  if (!set) return UNKNOWN_BOUNDS;
+  // The API server refuses `In` with no values, so nothing is ever scheduled by it.
+  if (!set || (operator === 'In' && values.complete && values.known.length === 0)) return UNKNOWN_BOUNDS;
   if (values.complete || operator === 'Exists' || operator === 'DoesNotExist') return exactly(set);
   if (operator === 'In') return { surely: set, possibly: PRESENT };
   return operator === 'NotIn' ? { surely: ABSENT, possibly: set } : UNKNOWN_BOUNDS;

@@ -10,7 +10,7 @@ export function nearMisses(written: string, names: readonly string[]): string[] 
   const near = names
     .filter((name) => Math.abs(name.length - written.length) <= allowed + 2)
     .map((name) => ({ name, edits: editsBetween(own, letters(name)) }))
-    .filter(({ edits }) => edits <= allowed);
+    .filter(({ name, edits }) => edits <= allowed && (edits === 0 || topicOf(name) !== topicOf(written)));
   const fewest = Math.min(...near.map(({ edits }) => edits));
   return near.filter(({ edits }) => edits === fewest).map(({ name }) => name);
 }
@@ -20,6 +20,12 @@ export function differOnlyInDigits(a: string, b: string): boolean {
   const digits = (name: string): string => name.replace(/\D/g, '');
   const stem = (name: string): string => name.replace(/-?\d/g, '');
   return stem(a) === stem(b) && (a === b || digits(a) !== digits(b));
+}
+
+/** Opposites, such as `create_home` and `no_create_home` or `minPods` and `maxPods`, have one topic. Neither is a slip for the other. */
+function topicOf(name: string): string {
+  const words = name.split(/[-_ ]|(?=[A-Z])/);
+  return words.map((word) => word.toLowerCase().replace(/^(?:no|min|max)$|^(?:un|in)(?=.{4})/, '')).join('');
 }
 
 /** Two swapped letters are one edit. */

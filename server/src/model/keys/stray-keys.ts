@@ -5,7 +5,7 @@ import { readingOf, type Reading } from '../../facts/keys/readers';
 import type { Shape } from '../../facts/keys/shape';
 import { DROPPED_FIELDS } from '../../facts/kubernetes/kubeadm-versions';
 import type { Entry } from '../../syntax/yaml/nodes';
-import { scalarAt } from '../../syntax/yaml/read';
+import { isAbsent, scalarAt } from '../../syntax/yaml/read';
 import { memoize } from '../../util/lazy';
 import { fits } from './fit';
 import { nearMisses } from './near-miss';
@@ -106,8 +106,11 @@ function reasonFor(entry: Entry, holder: Place, tree: KeyedTree): Reason {
   if (apiVersion !== undefined) return { is: 'other-version', apiVersion };
   const borrowed = tree.reader === 'cloud-init' && BORROWED_NAMES.get(dottedPath(holder, entry.name));
   const names = borrowed ? [borrowed] : intendedNames(entry.name, holder.shape);
-  if (names.length > 0) return { is: 'misspelt', names };
-  const home = homeAbove(entry, holder, tree) ?? homeBelow(entry, holder, tree);
+  const home =
+    homeAbove(entry, holder, tree) ?? homeBelow(entry, holder, tree) ?? lostHome(entry, holder, tree);
+  // `chpasswd` in a user is near to `passwd`, but its value shows where it belongs.
+  const suitsValue = (name: string): boolean => takes(holder.shape, { ...entry, name }, tree);
+  if (names.length > 0 && (!home || names.some(suitsValue))) return { is: 'misspelt', names };
   if (home) return { is: 'misplaced', home };
   const kind = kindWith(entry, holder, tree);
   return kind ? { is: 'other-kind', kind } : { is: 'unknown' };
@@ -164,7 +167,8 @@ function takes(shape: Shape | undefined, { name, value }: Entry, { reader }: Key
 const UBIQUITOUS_KEYS = ['apiVersion', 'kind', 'metadata', 'spec', 'status'];
 
 function homeAbove(entry: Entry, holder: Place, tree: KeyedTree): string[] | undefined {
-  if (UBIQUITOUS_KEYS.includes(entry.name)) return undefined;
+  const isLostSpec = entry.name === 'spec' && isAbsent(tree.root, 'spec');
+  if (UBIQUITOUS_KEYS.includes(entry.name) && !isLostSpec) return undefined;
   for (let place = holder.parent; place; place = place.parent) {
     if (place.node.kind === 'mapping' && takes(place.shape, entry, tree)) return pathOf(place);
   }
@@ -183,4 +187,13 @@ function homeBelow(entry: Entry, holder: Place, tree: KeyedTree): string[] | und
     if (home) return home.path;
   }
   return undefined;
+}
+
+/** If the line of its parent key is lost, a key joins the mapping above. */
+function lostHome(entry: Entry, { parent }: Place, tree: KeyedTree): string[] | undefined {
+  if (!parent || UBIQUITOUS_KEYS.includes(entry.name)) return undefined;
+  const homes = Object.entries(parent.shape?.keys ?? {}).filter(
+    ([key, shape]) => isAbsent(parent.node, key) && takes(shape, entry, tree),
+  );
+  return homes[0] && [...pathOf(parent), homes[0][0]];
 }

@@ -1,6 +1,7 @@
 import type { Mapping, Node } from '../../syntax/yaml/nodes';
 import { entriesOf, get, nameAt, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
+import { reveal } from '../../text/holes';
 import { groupBy } from '../../util/collections';
 import { memoize } from '../../util/lazy';
 
@@ -66,7 +67,7 @@ const PATCH_NAME = /(?:(?<!dis)patch|overlay)[^/]*(?:\/[^/]*)?$|kustomize[^/]*$/
 
 /** ytt's values, branches and overlays are comments to YAML. */
 export function usesYtt({ source }: Mapping): boolean {
-  return /#@(?:overlay| )/.test(source.value);
+  return /#@(?:overlay| )/.test(reveal(source.value));
 }
 
 /** Something that we do not read, such as a script or ytt, may fill it in or merge it into another object. */

@@ -72,8 +72,8 @@ function readSection(text: Text, host: UserDataHost, contents: Contents): void {
     return readHeredocs(text, contents);
   }
   const documents = parseYaml(text);
-  if (host.kind === 'file' && !host.named && documents.some(({ error }) => error)) {
-    if (isNotes(text)) return;
+  if (!host.named && documents.some(({ error }) => error)) {
+    if (host.kind === 'file' && isNotes(text)) return;
     // A piece of a script, or a manual's command that was saved whole.
     const isScript = startsAsScript(text.value) || STARTS_WITH_ASSIGNMENT.test(text.value);
     if (isScript && text.value.includes('<<')) return readHeredocs(text, contents);

@@ -29,6 +29,7 @@ import {
   isShellScriptName,
   isTerraformCode,
   isUserDataName,
+  isUserDataScriptName,
 } from './recognition';
 import { uncheckedRemoteExec } from './remote-exec';
 import { readTemplate } from './renderings';
@@ -92,9 +93,8 @@ function contentsOf(text: Text, surroundings: Surroundings): Contents {
     code.skipped.push(...unparsedCode(text, evaluations.length + kindsOf(code).length > 0));
     return code;
   }
-  // A script that only mentions cloud-init in its name is more often a tool than user-data.
   const isScript = /^#! ?\//.test(text.value);
-  const isNamed = isScript ? /user[-_]?data[^/]*$/i.test(text.file) : isUserDataName(text.file);
+  const isNamed = isScript ? isUserDataScriptName(text.file) : isUserDataName(text.file);
   // Inside other user-data, it is no user-data by itself.
   const named = uses.length > 0 || (isNamed && evaluations.length === 0);
   const terraform = uses.length === 0 && callers.length > 0 ? [ALTERED] : uses;

@@ -130,6 +130,15 @@ export function isUserDataName(path: string): boolean {
   return /user[-_]?data|cloud[-_]?(?:init|config)/i.test(posix.basename(path)) && !path.endsWith('.json');
 }
 
+const TOOL_WORD =
+  /(?:^|[-_.])(?:gen|generat\w+|make|mk|create|build|render|update|get|fetch|validate|check|encode|decode)[-_.]/i;
+
+/** A script that only mentions cloud-init, or does something to user-data, is more often a tool than user-data. */
+export function isUserDataScriptName(path: string): boolean {
+  const name = posix.basename(path);
+  return /user[-_]?data/i.test(name) && !TOOL_WORD.test(name);
+}
+
 /** A chart's templates decide what its values mean, even those named as cloud-init's keys. */
 export function isChartValuesName(path: string): boolean {
   return /(?:^|\/)values(?:[.-][^/]*)?\.ya?ml$/.test(path);

@@ -107,6 +107,7 @@ export function toleratesAbsence(step: Step): boolean {
   const isHandled =
     calls.some(handlesFailure) ||
     hidesErrors(step.command.syntax) ||
+    readsVersion(step.command.syntax) ||
     handlesOwnFailure(outermostCall(step).command.script.task);
   if (!bringsNodeUp && isHandled) return true;
   return calls.some((syntax) => guardsOf(syntax).some(({ commands }) => commands.some(inspectsNode)));
@@ -116,6 +117,11 @@ function handlesFailure({ isCondition, followedBy }: SimpleCommand): boolean {
   if (isCondition || !followedBy) return isCondition;
   const { operator, command } = followedBy;
   return operator === '||' ? command.words[0]?.value !== 'exit' : handlesFailure(command);
+}
+
+/** As in `have=$(k3s -v)`, which is how a script learns whether to install it. */
+function readsVersion({ inSubstitution, words }: SimpleCommand): boolean {
+  return inSubstitution && /^(?:-v|--version|version)$/.test(words[1]?.value ?? '');
 }
 
 function hidesErrors({ redirects }: SimpleCommand): boolean {

@@ -4,7 +4,7 @@ import { insertItems, removeEntries } from '../../fix/yaml';
 import type { BootFile } from '../../model/files/file';
 import { isOwnResource } from '../../model/reading/recognition';
 import { contentOf } from '../../syntax/yaml/content';
-import type { Collection, Entry, Node } from '../../syntax/yaml/nodes';
+import type { Collection, Entry, Mapping, Node } from '../../syntax/yaml/nodes';
 import { branchOf, entriesOf, get, isNull, itemsOf, placeOf, walk } from '../../syntax/yaml/read';
 import { hasHole, isHole, reveal } from '../../text/holes';
 import { columnAt, lineEnd } from '../../text/lines';
@@ -18,7 +18,8 @@ export const duplicateKey: Rule = {
     why:
       "The earlier value is dropped without a word, and cloud-init's validator passes the file. The rule " +
       'is silent on two equal values, on keys in separate template branches, list items or ' +
-      'MIME parts, on keys that a `<<` merge brings, and inside block scalars.',
+      'MIME parts, on keys that a `<<` merge brings, and inside block scalars. Where a lost `-` or `---` has joined two ' +
+      'items or objects, only the first repeat is reported.',
     sources: ['https://github.com/coreos/docs/issues/410'],
     bad: '#cloud-config\nruncmd:\n  - sync\nruncmd:\n  - date\n',
     good: '#cloud-config\nruncmd:\n  - sync\n  - date\n',
@@ -35,20 +36,40 @@ export const duplicateKey: Rule = {
 const UNREAD_BRANCH = /^ *(?:(?:#@|\{\{-?) *(?:if|elif|else|end)\b|#else$|#end if$)/m;
 const DROPPED_OR_REFUSED = 'the earlier value is dropped, or the object is refused';
 
+type Repeat = readonly [earlier: Entry, later: Entry];
+
 function* duplicatesIn(root: Node, file: BootFile, consequence: string): Iterable<Finding> {
   // Error recovery makes up keys from lines that are none.
   if (file.documents.some(({ document }) => document.error && document.root?.source === root.source)) return;
-  for (const [earlier, later] of repeatsIn(root)) {
-    if (contentOf(earlier.value) === contentOf(later.value)) continue;
-    yield {
+  for (const { mapping, repeats } of repeatsIn(root)) {
+    const differing = repeats.filter(
+      ([earlier, later]) => contentOf(earlier.value) !== contentOf(later.value),
+    );
+    const findings = differing.map(([earlier, later]): Finding => ({
       at: placeOf(later.key),
       severity: isEmpty(earlier.value) || [earlier, later].some(isOneUnknownValue) ? 'info' : 'error',
       message: `"${later.name}" is set twice, so ${consequence}.`,
       help: 'Keep one key, with all that it should hold.',
       related: [{ at: placeOf(earlier.key), message: 'The earlier one' }],
       fixes: () => keepingOne(earlier, later),
-    };
+    }));
+    const first = findings.find(({ severity }) => severity === 'error');
+    const lostStart = first && repeats.length > 1 && lostStartOf(mapping);
+    yield* lostStart ? [{ ...first, ...lostStart }] : findings;
   }
+}
+
+/** Several repeats in an item of a list, or at the top of an object, are two of them that have run together. */
+function lostStartOf(mapping: Mapping): Partial<Finding> | undefined {
+  const { parent, flow, source, start, end } = mapping;
+  const isItem = parent?.kind === 'sequence';
+  if (flow || !(isItem || (!parent && get(mapping, 'apiVersion')))) return undefined;
+  return {
+    help: `Several keys are repeated, so ${isItem ? 'the "-" that starts another item' : 'the "---" before another object'} is probably missing.`,
+    garbles: source.slice(start, end),
+    // Removing a key would lose a part of one of the two.
+    fixes: () => [],
+  };
 }
 
 /** It may turn out equal to the other. */
@@ -56,19 +77,21 @@ function isOneUnknownValue({ value }: Entry): boolean {
   return value.kind === 'scalar' && isHole(value.value);
 }
 
-function repeatsIn(root: Node): [Entry, Entry][] {
-  const repeats: [Entry, Entry][] = [];
+function repeatsIn(root: Node): { mapping: Mapping; repeats: Repeat[] }[] {
+  const found: { mapping: Mapping; repeats: Repeat[] }[] = [];
   walk(root, (node) => {
     if (node.kind !== 'mapping' || node.entries === node.written) return;
     const seen = new Map<string, Entry>();
+    const repeats: Repeat[] = [];
     for (const entry of node.written) {
       if (entry.key.kind !== 'scalar' || entry.name === '<<' || hasHole(entry.name)) continue;
       const earlier = seen.get(entry.name);
       if (earlier && standTogether(earlier, entry)) repeats.push([earlier, entry]);
       seen.set(entry.name, entry);
     }
+    found.push({ mapping: node, repeats });
   });
-  return repeats;
+  return found;
 }
 
 /** Two separate conditions may exclude each other, so one key's branch must lie within the other's. */

@@ -4,6 +4,7 @@ import { firstLineOf, isPassedUnchanged, mayBeAlteredByCaller } from '../../mode
 import type { UserData } from '../../model/files/user-data';
 import { jinjaMarkerIn, unrenderedExpressions } from '../../model/files/instance-data';
 import { isForOtherSystem } from '../../model/keys/other-systems';
+import { usesYtt } from '../../model/objects/resource';
 import { NEAR_HEADER } from '../../model/reading/recognition';
 import { isMime } from '../../syntax/mime';
 import { get } from '../../syntax/yaml/read';
@@ -28,7 +29,7 @@ export const missingHeader: Rule = {
     summary: 'User-data does not start with `#cloud-config`, so cloud-init ignores it.',
     why:
       'Only white space may come before the header: not a comment, `---` or a byte order mark. The rule is ' +
-      'silent on parts typed `text/cloud-config`, on system configuration and its drop-ins, on a file with no known consumer, no misplaced header and a longer name than `user-data` or `cloud-init`, which is mostly a piece, on one that a script beside it appends to another or prints the header for, where a script or README nearby launches Multipass, and where Terraform code may add the header. ' +
+      'silent on parts typed `text/cloud-config`, on system configuration and its drop-ins, on a file with no known consumer, no misplaced header and a longer name than `user-data` or `cloud-init`, which is mostly a piece, on one that a script beside it appends to another or prints the header for, where a script or README nearby launches Multipass, in a template of ytt, and where Terraform code may add the header. ' +
       'Multipart user-data needs a `MIME-Version` header instead, and no white space or comment before its headers; that is a ' +
       'warning, since Karpenter and EKS write the message anew.',
     sources: ['https://github.com/canonical/cloud-init/issues/6114'],
@@ -60,7 +61,8 @@ export const missingHeader: Rule = {
 };
 
 function needsHeader({ root, part, userData: { host } }: CloudConfig): boolean {
-  if (isForOtherSystem(root) || mayBeAlteredByCaller(host)) return false;
+  // ytt prints no comments, so its caller adds the header.
+  if (isForOtherSystem(root) || mayBeAlteredByCaller(host) || usesYtt(root)) return false;
   const isSystemConfig = !host.terraform?.length && SYSTEM_KEYS.some((key) => get(root, key));
   return (
     (isPassedUnchanged(host) && !isSystemConfig) ||

@@ -41,7 +41,10 @@ export const missingKey: Rule = {
     // A misspelt or misplaced key is most likely the missing one, and has a finding of its own.
     const slips = strayKeysOf(tree).filter(({ reason }) => reason.is !== 'unknown');
     const holders = new Set(slips.map(({ holder }) => holder.node));
-    const missing = certainViolations(tree, 'missing').filter(({ place }) => !holders.has(place.node));
+    const homes = new Set(slips.map(({ reason }) => reason.is === 'misplaced' && reason.home.join('.')));
+    const missing = certainViolations(tree, 'missing').filter(
+      ({ place }) => !holders.has(place.node) && !homes.has(pathOf(place).join('.')),
+    );
     const mayBePatch = missing.length > 1 && missing.some(({ place }) => pathOf(place).join() === 'spec');
     if (missing.length > 0 && hasBase(tree, mayBePatch, cluster)) return [];
     return missing.map((violation) => explain(violation, tree, mayBePatch));

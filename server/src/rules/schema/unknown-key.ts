@@ -5,7 +5,8 @@ import { restatesDefault, strayKeysOf, type StrayKey } from '../../model/keys/st
 import { treesOfObject, type KeyedTree } from '../../model/keys/trees';
 import type { KubeadmSettings } from '../../model/kubeadm/settings';
 import { minorOf, programVersion } from '../../model/kubeadm/version';
-import { scalarAt } from '../../syntax/yaml/read';
+import { isNull, scalarAt } from '../../syntax/yaml/read';
+import { groupBy } from '../../util/collections';
 import { harmlessSlip } from '../../wording/harmless-slip';
 import { versionSource } from '../../wording/version-source';
 import {
@@ -57,14 +58,32 @@ spec:
   check: {
     kubeadm: keysOfOtherReleases,
     ...onKeyedTrees(function* (tree) {
-      for (const stray of strayKeysOf(tree)) {
-        if (isUserDataNetwork(stray, tree) || intendedByIgnoredKey(stray, tree)) continue;
-        if (tree.basis === 'guessed' && stray.reason.is !== 'misspelt') continue;
-        yield { at: keyText(stray.entry), ...explain(stray, tree) };
+      const strays = strayKeysOf(tree)
+        .filter((stray) => !isUserDataNetwork(stray, tree) && !intendedByIgnoredKey(stray, tree))
+        .filter(({ reason }) => tree.basis !== 'guessed' || reason.is === 'misspelt');
+      for (const [first, ...others] of groupBy(strays, sharedMistake).values()) {
+        if (first) yield withCompanions({ at: keyText(first.entry), ...explain(first, tree) }, others);
       }
     }),
   },
 };
+
+/** A lost line or a wrong indent puts several keys into one mapping that belong together in another. */
+function sharedMistake(stray: StrayKey): unknown {
+  const { holder, entry, reason } = stray;
+  return reason.is === 'misplaced'
+    ? `${entry.key.source.file} ${holder.node.start} ${reason.home.join('.')}`
+    : stray;
+}
+
+function withCompanions(finding: Finding, others: readonly StrayKey[]): Finding {
+  if (others.length === 0) return finding;
+  return {
+    ...finding,
+    help: `${finding.help} The same goes for ${others.map(({ entry }) => entry.name).join(', ')}.`,
+    related: others.map(({ entry }) => ({ at: keyText(entry), message: 'It belongs there too.' })),
+  };
+}
 
 /** The kubelet and kube-proxy have kept one API version for years, while keys came and went. */
 function* keysOfOtherReleases(settings: KubeadmSettings, context: Context): Iterable<Finding> {
@@ -130,7 +149,13 @@ function explain(stray: StrayKey, tree: KeyedTree): Omit<Finding, 'at'> {
       };
     case 'misplaced': {
       const home = reason.home.length > 0 ? `under ${reason.home.join('.')}` : 'at the top level';
-      return { message, help: `Check its indentation: a key of that name belongs ${home}.` };
+      const { source, end } = entry.key.parent ?? entry.key;
+      return {
+        message,
+        help: `Check its indentation: a key of that name belongs ${home}.`,
+        // Indented as far as its own keys, it is empty, and they stand beside it.
+        garbles: isNull(entry.value) ? source.slice(entry.key.start, end) : undefined,
+      };
     }
     case 'unknown':
       if (followsYamlContent(stray)) {

@@ -12,6 +12,7 @@ import { isConvertedByTerraform } from '../../model/keys/rewriting';
 import { violationsOf, type KeyedTree } from '../../model/keys/trees';
 import type { Violation } from '../../model/keys/violations';
 import type { Scalar } from '../../syntax/yaml/nodes';
+import { firstOfEach } from '../../util/collections';
 import type { Finding, Rule, Severity } from '../rule';
 import { findingOf, isReplacedBySed, onKeyedTrees, severityOfRefusal } from '../key-checks';
 
@@ -55,7 +56,7 @@ spec:
   },
   yieldsTo: 'any',
   check: onKeyedTrees(function* (tree, context) {
-    for (const violation of violationsOf(tree)) {
+    for (const violation of firstOfEach(violationsOf(tree), mistakeOf)) {
       const { kind, place } = violation;
       const { node, shape } = place;
       if (!shape || (tree.basis === 'guessed' && !UNMISTAKABLE_KEY.test(pathOf(place)[0] ?? ''))) continue;
@@ -68,6 +69,13 @@ spec:
     }
   }),
 };
+
+/** Where a key's line is lost, all of its items join the list above. */
+function mistakeOf(violation: Violation): unknown {
+  const { entry, shape, parent } = violation.place;
+  const isStrayItem = violation.kind === 'type' && !entry && shape?.types.includes('mapping');
+  return isStrayItem ? parent : violation;
+}
 
 function mistyped(violation: Violation, shape: Shape, type: ValueType, tree: KeyedTree): Finding {
   const { node } = violation.place;

@@ -1,6 +1,7 @@
 import { replaceText } from '../../fix/change';
 import { mayCutScriptsShort, overrunHereDocumentOf, wholeScriptsOf } from '../../model/boot/query/scripts';
 import { hasHole } from '../../text/holes';
+import { lineStart } from '../../text/lines';
 import { nameOfScript } from '../../wording/scripts';
 import type { Rule } from '../rule';
 
@@ -15,7 +16,7 @@ export const unclosedHeredoc: Rule = {
     why:
       'Only a line that holds the delimiter and nothing else ends a here-document; `<<-` allows tabs before it, but ' +
       'no spaces. Otherwise the commands after it become its text. A YAML scalar without `|` joins its lines, so ' +
-      'the delimiter never gets a line of its own. A text that simply runs to the end of a script is not reported.',
+      'the delimiter never gets a line of its own. Two with one delimiter cannot be nested. A text that simply runs to the end of a script is not reported.',
     sources: ['https://www.shellcheck.net/wiki/SC1039', 'https://www.shellcheck.net/wiki/SC1044'],
     bad: example('  EOF'),
     good: example('EOF'),
@@ -27,7 +28,13 @@ export const unclosedHeredoc: Rule = {
       for (const script of wholeScriptsOf(plan)) {
         const document = overrunHereDocumentOf(script.syntax);
         if (!document || hasHole(document.delimiter)) continue;
-        const { opener, delimiter, body, intendedEnd } = document;
+        const { opener, delimiter, body, intendedEnd, reopening } = document;
+        const { text, error } = script.syntax;
+        const start = opener.offsetIn(text) ?? 0;
+        const garbles = text.slice(
+          lineStart(text.value, start),
+          (body.offsetIn(text) ?? start) + body.length,
+        );
         if (intendedEnd) {
           const isLast = body.value.trimEnd().endsWith(intendedEnd.value.trimEnd()) && !document.isClosed;
           yield {
@@ -36,6 +43,7 @@ export const unclosedHeredoc: Rule = {
             message: `With white space around it, ${delimiter} does not end the here-document, so ${isLast ? 'it becomes' : 'it and the commands after it become'} part of the text.`,
             help: `Put ${delimiter} alone at the start of its line.`,
             related: [{ at: opener, message: 'The here-document starts here.' }],
+            garbles,
             fixes: () => [
               {
                 title: `Remove the white space around ${delimiter}`,
@@ -46,15 +54,26 @@ export const unclosedHeredoc: Rule = {
           };
           continue;
         }
-        const { text, error } = script.syntax;
-        const rest = text.value.slice((opener.offsetIn(text) ?? 0) + opener.length);
         const mayBeClosed = body.value.split('\n').some((line) => hasHole(line.charAt(0)));
-        if (mayBeClosed || !(error || script.list || rest.includes(delimiter))) continue;
+        if (mayBeClosed) continue;
+        if (reopening && document.isClosed) {
+          yield {
+            at: opener,
+            message: `The next ${delimiter} ends this here-document, though it belongs to a second one that starts in its text.`,
+            help: `End this one before the second starts. If that is meant as text, give it another delimiter.`,
+            related: [{ at: reopening.trim(), message: 'The second one starts here.' }],
+            garbles,
+          };
+          continue;
+        }
+        const rest = text.value.slice(start + opener.length);
+        if (!(error || script.list || rest.includes(delimiter))) continue;
         yield {
           at: opener,
           severity: error || rest.includes(delimiter) ? 'error' : 'warning',
           message: `No line holds only ${delimiter}, so this here-document takes the rest of ${nameOfScript(script)} as its text.`,
           help: `End it with ${delimiter} on a line of its own. In YAML, keep the lines with "|".`,
+          garbles,
         };
       }
     },

@@ -51,7 +51,8 @@ function* replacedSharedFiles(plan: BootPlan): Generator<Finding> {
       if (append || (entry && mayAppendOrWait(entry))) continue;
       if (path === '/etc/hosts' && mayRenderHostsAfter(plan, version.first.step)) continue;
       const content = contentOf(plan, version)?.value;
-      if (content === undefined || kept.test(content) || mayBeHandledUnseen(plan, version)) continue;
+      // Whoever empties the file means to lose its lines.
+      if (!content?.trim() || kept.test(content) || mayBeHandledUnseen(plan, version)) continue;
       // A hole may stand for whole lines, or for the file's old content.
       if (content.split('\n').some((line) => isHole(line.trim()) || reveal(line).includes(path))) continue;
       yield {

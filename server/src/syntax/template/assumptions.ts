@@ -15,6 +15,12 @@ interface Test {
 /** A longer condition is one opaque test. */
 const LONGEST_CONDITION = 400;
 
+/** Ansible's and Helm's. A release is taken as newer than all that it is compared with, or as older than all. */
+const VERSION_TESTS = [
+  /^(?<subject>[\w.]+).* is version(?:_compare)?\([^,]+, ?["'](?<operator>[<>])=?["']\)$/,
+  /^semverCompare "(?<operator>[<>])=? ?[\w.-]+" (?<subject>.+)$/,
+];
+
 /** Conditions are compared as text: `x` contradicts `not x` and `not x and y`, and `os == "a"` contradicts `os == "b"`. */
 export class Assumptions {
   private readonly truths = new Map<string, boolean>();
@@ -83,6 +89,8 @@ function parseTest(condition: string): Test {
     const { subject = '', operator, value = '' } = comparison.groups;
     return { key: `${subject}==${value}`, negated: operator === '!=' || operator === 'ne', subject };
   }
+  const release = VERSION_TESTS.map((pattern) => pattern.exec(condition)?.groups).find(Boolean);
+  if (release) return { key: `${release.subject ?? ''} is new`, negated: release.operator === '<' };
   const negation = /^(?:not |! ?)(.+)$/.exec(condition)?.[1];
   return negation && outerWords(negation).length === 1
     ? negate(parseTest(negation))

@@ -24,10 +24,11 @@ export const envsubst: Language = {
 
 /**
  * `<<NAME>>`, `@NAME@`, `@@name@@`, `@@{name}@@`, `%%NAME%%` and `##NAME##`, for a person or for sed to fill in, the `<%= name %>` of ERB and EJS, the
- * `#{name}#` of build pipelines, and a Go template in square brackets, as in Scaleway's `[[[ .NodeIP ]]]`.
+ * `#{name}#` of build pipelines, a Go template in square brackets, as in Scaleway's `[[[ .NodeIP ]]]`, `[your name]`, and
+ * ytt's `#@ value`.
  */
 export const PLACEHOLDER =
-  /<<[A-Z][\w-]*>>|@(?<![\w@]@)[A-Z][A-Z\d_]+@|@@(?:\w+|\{[\w.]+\})@@|%%[A-Z][A-Z\d_]+%%|##(?<=(?:[^\s#]|[:=-] )##)[A-Z][A-Z\d_]+##|<%=.{1,200}?%>|#\{[\w.-]+\}#|\[{2,3} ?\.[A-Z][\w.]* ?\]{2,3}/;
+  /<<[A-Z][\w-]*>>|@(?<![\w@]@)[A-Z][A-Z\d_]+@|@@(?:\w+|\{[\w.]+\})@@|%%[A-Z][A-Z\d_]+%%|##(?<=(?:[^\s#]|[:=-] )##)[A-Z][A-Z\d_]+##|<%=.{1,200}?%>|#\{[\w.-]+\}#|\[{2,3} ?\.[A-Z][\w.]* ?\]{2,3}|\[(?:your|YOUR|Your)[-_ ][^\]\n]{1,200}\]|#@(?<=[:-] #@) .+/;
 
 export const placeholder: Language = {
   scan: (template) =>

@@ -62,6 +62,8 @@ export function mayBeRestructured(code: Text): boolean {
 export interface OverrunHereDocument extends HereDocument {
   /** The line that was meant to end it. */
   readonly intendedEnd: Text | undefined;
+  /** The line in its text that starts another with the same delimiter, if no end was meant before it. */
+  readonly reopening: Text | undefined;
 }
 
 /** The first here-document that runs past where it was meant to end. */
@@ -75,7 +77,10 @@ export const overrunHereDocumentOf = memoize(
       const reopening = lines.findIndex(({ value }) => /<<-?\s*["'\\]?(\w+)/.exec(value)?.[1] === delimiter);
       // An indented pair inside the text belongs to a script that is being written.
       const intendedEnd = reopening < 0 || end < reopening ? lines[end] : undefined;
-      if (!isClosed || (intendedEnd && reopening > end)) return { ...document, intendedEnd };
+      const losesItsEnd = reopening >= 0 && end < 0;
+      if (!isClosed || losesItsEnd || (intendedEnd && reopening > end)) {
+        return { ...document, intendedEnd, reopening: losesItsEnd ? lines[reopening] : undefined };
+      }
     }
     return undefined;
   },
