@@ -30,7 +30,7 @@ export const missingHeader: Rule = {
     why:
       'Only white space may come before the header: not a comment, `---` or a byte order mark. The rule is ' +
       'silent on parts typed `text/cloud-config`, on system configuration and its drop-ins, on a file with no known consumer, no misplaced header and a longer name than `user-data` or `cloud-init`, which is mostly a piece, on one that a script beside it appends to another or prints the header for, where a script or README nearby launches Multipass, in a template of ytt, and where Terraform code may add the header. ' +
-      'Multipart user-data needs a `MIME-Version` header instead, and no white space or comment before its headers; that is a ' +
+      'With only its name to go by, it is a warning. Multipart user-data needs a `MIME-Version` header instead, and no white space or comment before its headers; that is a ' +
       'warning, since Karpenter and EKS write the message anew.',
     sources: ['https://github.com/canonical/cloud-init/issues/6114'],
     bad: { 'user-data.yaml': '# cloud-config\npackages: [jq]\n' },
@@ -52,7 +52,8 @@ export const missingHeader: Rule = {
       }
       if (jinjaMarkerIn(part) && unrenderedExpressions(part, userData, file).length > 0) return;
       if (part.declaredBy === 'nothing') {
-        if (isSurelyWhole(subject)) yield withoutHeader(first, part.text);
+        if (isSurelyWhole(subject)) yield withoutHeader(first, part.text, true);
+        else if (WHOLE_NAME.test(part.text.file)) yield withoutHeader(first, part.text, false);
       } else if (file.source.byteOrderMark && userData.host.kind === 'file' && !part.mime) {
         yield hiddenHeader(first, file);
       }
@@ -126,17 +127,18 @@ function hiddenShebang({ host, parts: [part] }: UserData, file: BootFile): Findi
 /** A name alone may also be that of a piece, which some tool puts under a header. */
 function isSurelyWhole({ part: { mime, text }, userData: { host } }: CloudConfig): boolean {
   const isPassed = host.kind !== 'file' || mime !== undefined || (host.terraform?.length ?? 0) > 0;
-  return isPassed || NEAR_HEADER.test(text.value) || WHOLE_NAME.test(text.file);
+  return isPassed || NEAR_HEADER.test(text.value);
 }
 
-function withoutHeader(first: Text, text: Text): Finding {
+function withoutHeader(first: Text, text: Text, isPassed: boolean): Finding {
   const outcome = first.value.startsWith('#!')
     ? 'takes it for a script'
     : 'ignores all of it, SSH keys included';
   const isSafe = !/^##\s*template:/i.test(first.value);
   return {
     at: first,
-    message: `This user-data does not start with ${HEADER}, so cloud-init ${outcome}.`,
+    severity: isPassed ? 'error' : 'warning',
+    message: `This user-data does not start with ${HEADER}, so ${isPassed ? '' : 'if it is passed as it is, '}cloud-init ${outcome}.`,
     help: `Make ${HEADER} the first line.`,
     fixes: () => [{ title: `Start with ${HEADER}`, safe: isSafe, changes: headerChanges(first, text) }],
   };

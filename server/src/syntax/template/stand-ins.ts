@@ -6,7 +6,7 @@
 
 /** What `sed`, `printf` or an engine that we did not detect fills in, such as `{{ x }}`, `{x}`, `[[ x ]]`, `<x>` or `MAX_PODS`. */
 const WHOLE_VALUE =
-  /^(?:\{[{%]|\{\w+\}$|\$|<.+>$|%\w|@\w+@$|__\w+__$|[A-Z\d]+(?:_[A-Z\d]+)+$|[[(]{2,3} ?[.A-Za-z][^,[\]]*[\])]{2,3}$)/;
+  /^(?:\{[{%]|\{[\w-]+\}$|\$|<.+>$|%\w|@\w+@$|__\w+__$|[A-Z\d]+(?:_[A-Z\d]+)+$|[[(]{2,3} ?[.A-Za-z][^,[\]]*[\])]{2,3}$)/;
 
 /** For a value that may be any text. */
 export function isWholeStandIn(value: string): boolean {
@@ -50,8 +50,8 @@ export function asksToBeSet(value: string): boolean {
   return REQUEST.test(value);
 }
 
-/** They are no YAML until they are replaced: `%s`, `%NAME%`, `{name}`, `[[ name ]]` and a row of stars. */
-const BREAKING_VALUE = /(?:^ *-|:) +(?:%(?:[sdv]\b|\(\w+\)s|\w+%)|\{\w+\}|\[\[ ?[\w.]+ ?\]\]|\*{3})/;
+/** They are no YAML until they are replaced: `%s`, `%NAME%`, `{name}`, `@NAME@`, `[[ name ]]` and a row of stars. */
+const BREAKING_VALUE = /(?:^ *-|:) +(?:%(?:[sdv]\b|\(\w+\)s|\w+%)|\{\w+\}|@+\w+@|\[\[ ?[\w.]+ ?\]\]|\*{3})/;
 /** It stands for lines: `EXTRA_USERS`, `__users__`, `$users`, `%s`, `{users}`, `<more users>` or an ellipsis. */
 const WHOLE_LINE =
   /^ *(?:[A-Z\d]*_[A-Z\d_]+|__\w+__|\$\w+|%(?:[sv]|\(\w+\)s|\w+%)|\{\w+\}|<[^<>]+>|[[(]?(?:\.{3,}|…)[\])]?) *$/;
