@@ -12,6 +12,7 @@ import { applyComments, type Sifted } from './comments/suppress';
 import { ignoreFixes } from './comments/write';
 import type { Configuration } from './config/configuration';
 import { coverageOf } from './coverage';
+import { withoutGarbled } from './follow-ons';
 import { migrationsIn, type PlacedMigration } from './migrations';
 import { OWN_RULES } from './own-rules';
 import { placeFix, withoutFixes, type PlacedFix } from './placing';
@@ -112,7 +113,7 @@ export class FileAnalysis {
       return level === 'off' ? [] : [{ ...finding, severity: level ?? finding.severity }];
     });
     const failures = results.failures.filter(({ rule }) => settings.levelOf(rule) !== 'off');
-    return { findings, ignored: sifted.ignored, failures };
+    return { findings: withoutGarbled(findings), ignored: sifted.ignored, failures };
   }
 
   private declared(name: Declarable, at: Text, only?: 'comment'): string | undefined {

@@ -8,11 +8,7 @@ const OVERLAP_WINDOW = 20;
 
 const yieldsTo = new Map(RULES.map((rule) => [rule.id, rule.yieldsTo]));
 
-export function withoutFollowOns(sorted: readonly FixableFinding[]): FixableFinding[] {
-  return withoutGarbled(withoutYielded(sorted));
-}
-
-function withoutYielded(sorted: readonly FixableFinding[]): FixableFinding[] {
+export function withoutYielded(sorted: readonly FixableFinding[]): FixableFinding[] {
   return sorted.filter((finding, index) => {
     const winners = yieldsTo.get(finding.rule);
     if (!winners) return true;
@@ -26,8 +22,8 @@ function withoutYielded(sorted: readonly FixableFinding[]): FixableFinding[] {
   });
 }
 
-/** Where two garble each other, the first stays. */
-function withoutGarbled(sorted: readonly FixableFinding[]): FixableFinding[] {
+/** For the findings that are shown, since one that is ignored must hide nothing. Of two that garble each other, the first stays. */
+export function withoutGarbled(sorted: readonly FixableFinding[]): FixableFinding[] {
   const kept = new Set(sorted);
   const indexAt = (offset: number): number => partitionPoint(sorted, ({ span }) => span.start < offset);
   for (const cause of sorted) {

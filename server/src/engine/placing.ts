@@ -42,8 +42,8 @@ export function placeFinding(
     help: shown(finding.help),
     span,
     decodedAt: decodedOffset(at),
-    // All of encoded content has one span.
-    garbles: at.isEncoded() ? undefined : finding.garbles?.span(),
+    // All of encoded content has one span, and a template's other branches may leave the text sound.
+    garbles: finding.garbles && !at.isEncoded() && at.branch() === '' ? finding.garbles.span() : undefined,
     related: [
       ...decodedNote(at, span),
       ...related.map((other) => ({ span: other.at.span(), message: shown(other.message) })),

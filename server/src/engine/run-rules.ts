@@ -4,7 +4,7 @@ import type { Text } from '../text/text';
 import { cached } from '../util/collections';
 import type { Catalog } from '../workspace/catalog';
 import { checksFor } from './checks';
-import { withoutFollowOns } from './follow-ons';
+import { withoutYielded } from './follow-ons';
 import { byPosition, placeFinding, type FixableFinding } from './placing';
 import { withoutRepeats } from './repeats';
 import type { RuleFailure } from './report';
@@ -52,7 +52,7 @@ export function runRules(
     });
   }
   const sorted = [...findings.values()].sort(byPosition);
-  return { findings: withoutRepeats(withoutFollowOns(sorted)), failures: [...failures.values()] };
+  return { findings: withoutRepeats(withoutYielded(sorted)), failures: [...failures.values()] };
 }
 
 /** Names the call. A value may have other uses, or be overridden, so no fix of it is safe, and a default gives no error. */

@@ -79,4 +79,5 @@ export const BOOTED_RULES: readonly string[] = [
   'written/syntax',
   'written/unit-refused',
   'written/unit-shell-syntax',
+  'yaml/folded-lines',
 ];

@@ -7,9 +7,10 @@ import { replaceText, type Fix } from '../fix/change';
 import { renameKey, setValue } from '../fix/yaml';
 import type { BootFile } from '../model/files/file';
 import { fits } from '../model/keys/fit';
+import { isPlainTypo } from '../model/keys/near-miss';
 import { keyText, pathOf, type Place } from '../model/keys/places';
 import { isEarlyClusterApi } from '../model/keys/rewriting';
-import type { StrayKey } from '../model/keys/stray-keys';
+import { borrowedName, type StrayKey } from '../model/keys/stray-keys';
 import {
   treesOfCloudConfig,
   treesOfFragment,
@@ -149,6 +150,12 @@ export function renamingHelp({ holder }: StrayKey, names: readonly string[]): st
 
 /** What they hold was ignored until now: commands that never ran, or a gate that the release may no longer have. */
 const UNTRIED_KEYS = ['runcmd', 'bootcmd', 'featureGates'];
+
+/** For a key that is not read, where the name that was meant is a guess. */
+export function corrections({ entry, holder }: StrayKey, names: readonly string[], tree: KeyedTree): Fix[] {
+  const isSure = names.every((name) => isPlainTypo(entry.name, name) || borrowedName(entry, holder) === name);
+  return renamings(entry, holder, names, tree).map((fix) => ({ ...fix, safe: fix.safe && isSure }));
+}
 
 /** Safe where there is one candidate, the value suits it, and the mapping cannot hold it already. */
 export function renamings(entry: Entry, holder: Place, names: readonly string[], tree: KeyedTree): Fix[] {

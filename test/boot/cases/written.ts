@@ -37,6 +37,14 @@ export const WRITTEN_CASES: BootCase[] = [
     works: /NOPASSWD: ALL/,
   },
   {
+    rule: 'yaml/folded-lines',
+    name: 'a folded script',
+    userData: writing('/run/setup', '#!/bin/sh\necho booted > /run/state', 'sh /run/setup').replace('|', '>'),
+    probe: 'cat /run/state',
+    fails: /state: No such file/,
+    works: /^booted$/m,
+  },
+  {
     rule: 'written/not-read',
     name: 'a dot in sudoers.d',
     userData: writing('/etc/sudoers.d/no.body', 'nobody ALL=(ALL) NOPASSWD: ALL'),

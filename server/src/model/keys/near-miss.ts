@@ -15,6 +15,18 @@ export function nearMisses(written: string, names: readonly string[]): string[] 
   return near.filter(({ edits }) => edits === fewest).map(({ name }) => name);
 }
 
+/**
+ * Only case and separators differ, or two letters are swapped, or one after the first is lost or added.
+ * Any other near miss may be another word: `gid` is not `uid`, nor `maxPids` `maxPods`.
+ */
+export function isPlainTypo(written: string, name: string): boolean {
+  const [a, b] = [letters(written), letters(name)];
+  const edits = editsBetween(a, b);
+  if (edits === 0) return true;
+  const keepsDigits = a.replace(/\D/g, '') === b.replace(/\D/g, '');
+  return edits === 1 && a[0] === b[0] && keepsDigits && (a.length !== b.length || sorted(a) === sorted(b));
+}
+
 /** `disk1` and `disk-1` are other things than `disk2` or `disk`, and no slips for them. They are for each other. */
 export function differOnlyInDigits(a: string, b: string): boolean {
   const digits = (name: string): string => name.replace(/\D/g, '');

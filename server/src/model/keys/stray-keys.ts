@@ -5,7 +5,7 @@ import { readingOf, type Reading } from '../../facts/keys/readers';
 import type { Shape } from '../../facts/keys/shape';
 import { DROPPED_FIELDS } from '../../facts/kubernetes/kubeadm-versions';
 import type { Entry } from '../../syntax/yaml/nodes';
-import { isAbsent, scalarAt } from '../../syntax/yaml/read';
+import { get, isAbsent, scalarAt } from '../../syntax/yaml/read';
 import { memoize } from '../../util/lazy';
 import { fits } from './fit';
 import { nearMisses } from './near-miss';
@@ -97,6 +97,11 @@ export function restatesDefault(
   return reason.names.every((name) => defaultOf(name) === value.value.toLowerCase());
 }
 
+/** cloud-init's name for a key that other programs call so. */
+export function borrowedName({ name }: Entry, holder: Place): string | undefined {
+  return BORROWED_NAMES.get(dottedPath(holder, name));
+}
+
 function dottedPath(holder: Place, name: string): string {
   return [...pathOf(holder), name].join('.');
 }
@@ -104,7 +109,7 @@ function dottedPath(holder: Place, name: string): string {
 function reasonFor(entry: Entry, holder: Place, tree: KeyedTree): Reason {
   const apiVersion = versionWith([...pathOf(holder), entry.name], tree);
   if (apiVersion !== undefined) return { is: 'other-version', apiVersion };
-  const borrowed = tree.reader === 'cloud-init' && BORROWED_NAMES.get(dottedPath(holder, entry.name));
+  const borrowed = tree.reader === 'cloud-init' && borrowedName(entry, holder);
   const names = borrowed ? [borrowed] : intendedNames(entry.name, holder.shape);
   const home =
     homeAbove(entry, holder, tree) ?? homeBelow(entry, holder, tree) ?? lostHome(entry, holder, tree);
@@ -189,11 +194,12 @@ function homeBelow(entry: Entry, holder: Place, tree: KeyedTree): string[] | und
   return undefined;
 }
 
-/** If the line of its parent key is lost, a key joins the mapping above. */
+/** If the line of its parent key is lost, a key joins the mapping above. A plain word is bound to occur somewhere. */
 function lostHome(entry: Entry, { parent }: Place, tree: KeyedTree): string[] | undefined {
   if (!parent || UBIQUITOUS_KEYS.includes(entry.name)) return undefined;
-  const homes = Object.entries(parent.shape?.keys ?? {}).filter(
-    ([key, shape]) => isAbsent(parent.node, key) && takes(shape, entry, tree),
-  );
-  return homes[0] && [...pathOf(parent), homes[0][0]];
+  const isTelling = /[A-Z_]/.test(entry.name);
+  const [home, another] = Object.entries(parent.shape?.keys ?? {})
+    .filter(([key, shape]) => (isTelling || key === 'spec') && takes(shape, entry, tree))
+    .map(([key]) => key);
+  return home && !another && !get(parent.node, home) ? [...pathOf(parent), home] : undefined;
 }

@@ -130,13 +130,13 @@ export function isUserDataName(path: string): boolean {
   return /user[-_]?data|cloud[-_]?(?:init|config)/i.test(posix.basename(path)) && !path.endsWith('.json');
 }
 
-const TOOL_WORD =
-  /(?:^|[-_.])(?:gen|generat\w+|make|mk|create|build|render|update|get|fetch|validate|check|encode|decode)[-_.]/i;
+const TOOL_NAME =
+  /^(?:gen|generate|make|mk|create|build|render|update|get|fetch|validate|check|encode|decode)[-_]?user[-_]?data|data[-_]generator/i;
 
 /** A script that only mentions cloud-init, or does something to user-data, is more often a tool than user-data. */
 export function isUserDataScriptName(path: string): boolean {
   const name = posix.basename(path);
-  return /user[-_]?data/i.test(name) && !TOOL_WORD.test(name);
+  return /user[-_]?data/i.test(name) && !TOOL_NAME.test(name);
 }
 
 /** A chart's templates decide what its values mean, even those named as cloud-init's keys. */

@@ -107,7 +107,7 @@ export function toleratesAbsence(step: Step): boolean {
   const isHandled =
     calls.some(handlesFailure) ||
     hidesErrors(step.command.syntax) ||
-    readsVersion(step.command.syntax) ||
+    (!step.command.errexit && readsVersion(step.command.syntax)) ||
     handlesOwnFailure(outermostCall(step).command.script.task);
   if (!bringsNodeUp && isHandled) return true;
   return calls.some((syntax) => guardsOf(syntax).some(({ commands }) => commands.some(inspectsNode)));

@@ -54,19 +54,19 @@ function* duplicatesIn(root: Node, file: BootFile, consequence: string): Iterabl
       fixes: () => keepingOne(earlier, later),
     }));
     const first = findings.find(({ severity }) => severity === 'error');
-    const lostStart = first && repeats.length > 1 && lostStartOf(mapping);
+    const startsAgain = repeats.length > 1 && repeats[0]?.[0] === mapping.written[0];
+    const lostStart = first && (startsAgain || differing.length > 1) && lostStartOf(mapping);
     yield* lostStart ? [{ ...first, ...lostStart }] : findings;
   }
 }
 
 /** Several repeats in an item of a list, or at the top of an object, are two of them that have run together. */
 function lostStartOf(mapping: Mapping): Partial<Finding> | undefined {
-  const { parent, flow, source, start, end } = mapping;
+  const { parent, flow } = mapping;
   const isItem = parent?.kind === 'sequence';
   if (flow || !(isItem || (!parent && get(mapping, 'apiVersion')))) return undefined;
   return {
     help: `Several keys are repeated, so ${isItem ? 'the "-" that starts another item' : 'the "---" before another object'} is probably missing.`,
-    garbles: source.slice(start, end),
     // Removing a key would lose a part of one of the two.
     fixes: () => [],
   };

@@ -14,7 +14,7 @@ import {
   intendedByIgnoredKey,
   isUserDataNetwork,
   renamingHelp,
-  renamings,
+  corrections,
 } from '../key-checks';
 
 const NETPLAN_FILE = '/etc/netplan/90-user-data.yaml';
@@ -53,7 +53,7 @@ write_files:
     *cloudConfig(subject, context) {
       for (const tree of checkableCloudConfig(subject, context)) {
         for (const stray of strayKeysOf(tree)) {
-          const { entry, holder } = stray;
+          const { entry } = stray;
           const names = intendedByIgnoredKey(stray, tree);
           if (names) {
             yield {
@@ -61,7 +61,7 @@ write_files:
               message: `cloud-init does not read "${entry.name}", so what it sets is not applied.`,
               ...(restatesDefault(stray, tree) && harmlessSlip(entry.name)),
               help: renamingHelp(stray, names),
-              fixes: () => renamings(entry, holder, names, tree),
+              fixes: () => corrections(stray, names, tree),
             };
           } else if (
             isUserDataNetwork(stray, tree) &&

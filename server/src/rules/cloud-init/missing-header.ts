@@ -4,7 +4,6 @@ import { firstLineOf, isPassedUnchanged, mayBeAlteredByCaller } from '../../mode
 import type { UserData } from '../../model/files/user-data';
 import { jinjaMarkerIn, unrenderedExpressions } from '../../model/files/instance-data';
 import { isForOtherSystem } from '../../model/keys/other-systems';
-import { usesYtt } from '../../model/objects/resource';
 import { NEAR_HEADER } from '../../model/reading/recognition';
 import { isMime } from '../../syntax/mime';
 import { get } from '../../syntax/yaml/read';
@@ -14,6 +13,7 @@ import type { CloudConfig, Finding, Rule } from '../rule';
 
 const HEADER = '#cloud-config';
 const WHOLE_NAME = /(?:^|\/)(?:user[-_]?data|cloud[-_]?(?:init|config))(?:\.\w+)?$/i;
+const YTT_HEAD = /^#@ load\(/m;
 const MIME_VERSION = 'MIME-Version: 1.0';
 /** How far cloud-init looks for that header. */
 const MIME_VERSION_WITHIN = 4096;
@@ -63,7 +63,7 @@ export const missingHeader: Rule = {
 
 function needsHeader({ root, part, userData: { host } }: CloudConfig): boolean {
   // ytt prints no comments, so its caller adds the header.
-  if (isForOtherSystem(root) || mayBeAlteredByCaller(host) || usesYtt(root)) return false;
+  if (isForOtherSystem(root) || mayBeAlteredByCaller(host) || YTT_HEAD.test(part.text.value)) return false;
   const isSystemConfig = !host.terraform?.length && SYSTEM_KEYS.some((key) => get(root, key));
   return (
     (isPassedUnchanged(host) && !isSystemConfig) ||

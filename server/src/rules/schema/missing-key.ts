@@ -1,6 +1,6 @@
 import { readingOf } from '../../facts/keys/readers';
-import { keyText, pathOf } from '../../model/keys/places';
-import { strayKeysOf } from '../../model/keys/stray-keys';
+import { keyText, pathOf, type Place } from '../../model/keys/places';
+import { strayKeysOf, type StrayKey } from '../../model/keys/stray-keys';
 import type { KeyedTree } from '../../model/keys/trees';
 import type { Violation } from '../../model/keys/violations';
 import { namesakesOf } from '../../model/objects/alternatives';
@@ -41,15 +41,23 @@ export const missingKey: Rule = {
     // A misspelt or misplaced key is most likely the missing one, and has a finding of its own.
     const slips = strayKeysOf(tree).filter(({ reason }) => reason.is !== 'unknown');
     const holders = new Set(slips.map(({ holder }) => holder.node));
-    const homes = new Set(slips.map(({ reason }) => reason.is === 'misplaced' && reason.home.join('.')));
     const missing = certainViolations(tree, 'missing').filter(
-      ({ place }) => !holders.has(place.node) && !homes.has(pathOf(place).join('.')),
+      ({ place }) => !holders.has(place.node) && !slips.some((slip) => isRequiredAt(place, slip)),
     );
     const mayBePatch = missing.length > 1 && missing.some(({ place }) => pathOf(place).join() === 'spec');
     if (missing.length > 0 && hasBase(tree, mayBePatch, cluster)) return [];
     return missing.map((violation) => explain(violation, tree, mayBePatch));
   }),
 };
+
+/** The misplaced key, or the lost one that it belongs under. */
+function isRequiredAt(place: Place, { entry, reason }: StrayKey): boolean {
+  if (reason.is !== 'misplaced') return false;
+  const [path, meant] = [pathOf(place), [...reason.home, entry.name]];
+  const isOnTheWay = path.every((key, depth) => meant[depth] === key);
+  const key = meant[path.length] ?? '';
+  return isOnTheWay && !entryOf(place.node, key) && (place.shape?.required?.includes(key) ?? false);
+}
 
 /** A patch has the kind and name of its base. If it lacks only one key, it must also be much shorter. */
 function hasBase({ root, kind }: KeyedTree, lacksSeveral: boolean, scope: ObjectScope): boolean {

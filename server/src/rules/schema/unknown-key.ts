@@ -5,8 +5,7 @@ import { restatesDefault, strayKeysOf, type StrayKey } from '../../model/keys/st
 import { treesOfObject, type KeyedTree } from '../../model/keys/trees';
 import type { KubeadmSettings } from '../../model/kubeadm/settings';
 import { minorOf, programVersion } from '../../model/kubeadm/version';
-import { isNull, scalarAt } from '../../syntax/yaml/read';
-import { groupBy } from '../../util/collections';
+import { entriesOf, isNull, scalarAt } from '../../syntax/yaml/read';
 import { harmlessSlip } from '../../wording/harmless-slip';
 import { versionSource } from '../../wording/version-source';
 import {
@@ -16,7 +15,7 @@ import {
   onKeyedTrees,
   plainAdvice,
   renamingHelp,
-  renamings,
+  corrections,
 } from '../key-checks';
 import type { Context, Finding, Rule } from '../rule';
 
@@ -58,30 +57,49 @@ spec:
   check: {
     kubeadm: keysOfOtherReleases,
     ...onKeyedTrees(function* (tree) {
-      const strays = strayKeysOf(tree)
-        .filter((stray) => !isUserDataNetwork(stray, tree) && !intendedByIgnoredKey(stray, tree))
-        .filter(({ reason }) => tree.basis !== 'guessed' || reason.is === 'misspelt');
-      for (const [first, ...others] of groupBy(strays, sharedMistake).values()) {
-        if (first) yield withCompanions({ at: keyText(first.entry), ...explain(first, tree) }, others);
+      const strays = strayKeysOf(tree).filter(
+        (stray) => !isUserDataNetwork(stray, tree) && !intendedByIgnoredKey(stray, tree),
+      );
+      for (const [first, ...others] of runsOf(strays)) {
+        if (tree.basis === 'guessed' && first.reason.is !== 'misspelt') continue;
+        const finding = { at: keyText(first.entry), ...explain(first, tree) };
+        yield withFollowers(finding, first, others);
+        for (const other of others) yield { at: keyText(other.entry), ...explain(other, tree) };
       }
     }),
   },
 };
 
-/** A lost line or a wrong indent puts several keys into one mapping that belong together in another. */
-function sharedMistake(stray: StrayKey): unknown {
-  const { holder, entry, reason } = stray;
-  return reason.is === 'misplaced'
-    ? `${entry.key.source.file} ${holder.node.start} ${reason.home.join('.')}`
-    : stray;
+/** A lost line or a wrong indent misplaces several keys in a row. */
+function runsOf(strays: readonly StrayKey[]): [StrayKey, ...StrayKey[]][] {
+  const runs: [StrayKey, ...StrayKey[]][] = [];
+  for (const stray of strays) {
+    const run = runs.at(-1);
+    if (run && belongsWith(stray, run[0]) && follows(stray, run.at(-1) ?? run[0])) run.push(stray);
+    else runs.push([stray]);
+  }
+  return runs;
 }
 
-function withCompanions(finding: Finding, others: readonly StrayKey[]): Finding {
-  if (others.length === 0) return finding;
+/** It belongs beside the first, or below it if that is indented as far as its own keys. */
+function belongsWith({ reason }: StrayKey, first: StrayKey): boolean {
+  if (reason.is !== 'misplaced' || first.reason.is !== 'misplaced') return false;
+  const home = isNull(first.entry.value) ? [...first.reason.home, first.entry.name] : first.reason.home;
+  return reason.home.join() === home.join();
+}
+
+function follows({ entry, holder }: StrayKey, previous: StrayKey): boolean {
+  const entries = entriesOf(holder.node);
+  return entries[entries.indexOf(entry) - 1] === previous.entry;
+}
+
+function withFollowers(finding: Finding, { entry: { key } }: StrayKey, others: readonly StrayKey[]): Finding {
+  const last = others.at(-1)?.entry.key;
+  if (last?.source !== key.source) return finding;
   return {
     ...finding,
-    help: `${finding.help} The same goes for ${others.map(({ entry }) => entry.name).join(', ')}.`,
-    related: others.map(({ entry }) => ({ at: keyText(entry), message: 'It belongs there too.' })),
+    help: `${finding.help} Move ${others.map(({ entry }) => entry.name).join(', ')} with it.`,
+    garbles: key.source.slice(key.start, last.end),
   };
 }
 
@@ -145,17 +163,11 @@ function explain(stray: StrayKey, tree: KeyedTree): Omit<Finding, 'at'> {
         message,
         ...(restatesDefault(stray, tree) && harmlessSlip(entry.name)),
         help: renamingHelp(stray, reason.names),
-        fixes: () => renamings(entry, holder, reason.names, tree),
+        fixes: () => corrections(stray, reason.names, tree),
       };
     case 'misplaced': {
       const home = reason.home.length > 0 ? `under ${reason.home.join('.')}` : 'at the top level';
-      const { source, end } = entry.key.parent ?? entry.key;
-      return {
-        message,
-        help: `Check its indentation: a key of that name belongs ${home}.`,
-        // Indented as far as its own keys, it is empty, and they stand beside it.
-        garbles: isNull(entry.value) ? source.slice(entry.key.start, end) : undefined,
-      };
+      return { message, help: `Check its indentation: a key of that name belongs ${home}.` };
     }
     case 'unknown':
       if (followsYamlContent(stray)) {

@@ -5,6 +5,8 @@ import { lineStart } from '../../text/lines';
 import { nameOfScript } from '../../wording/scripts';
 import type { Rule } from '../rule';
 
+const FEEDS_SHELL = /^(?:.*[ /])?(?:(?:ba)?sh|ssh|su|chroot)(?:\s|$)/;
+
 const example = (end: string): string =>
   `#cloud-config\nruncmd:\n  - |\n    cat > /etc/motd <<EOF\n      Welcome\n    ${end}\n  - touch /run/ready\n`;
 
@@ -28,7 +30,7 @@ export const unclosedHeredoc: Rule = {
       for (const script of wholeScriptsOf(plan)) {
         const document = overrunHereDocumentOf(script.syntax);
         if (!document || hasHole(document.delimiter)) continue;
-        const { opener, delimiter, body, intendedEnd, reopening } = document;
+        const { opener, delimiter, body, intendedEnd, nextWrite } = document;
         const { text, error } = script.syntax;
         const start = opener.offsetIn(text) ?? 0;
         const garbles = text.slice(
@@ -56,12 +58,15 @@ export const unclosedHeredoc: Rule = {
         }
         const mayBeClosed = body.value.split('\n').some((line) => hasHole(line.charAt(0)));
         if (mayBeClosed) continue;
-        if (reopening && document.isClosed) {
+        if (nextWrite) {
+          // A shell that is given the text lets the second one run to its end.
+          if (FEEDS_SHELL.test(garbles.value)) continue;
           yield {
             at: opener,
+            severity: error ? 'error' : 'warning',
             message: `The next ${delimiter} ends this here-document, though it belongs to a second one that starts in its text.`,
             help: `End this one before the second starts. If that is meant as text, give it another delimiter.`,
-            related: [{ at: reopening.trim(), message: 'The second one starts here.' }],
+            related: [{ at: nextWrite.trim(), message: 'The second one starts here.' }],
             garbles,
           };
           continue;

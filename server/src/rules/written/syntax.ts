@@ -1,7 +1,7 @@
 import { replaceText } from '../../fix/change';
 import { fileKind } from '../../model/written/kinds';
 import { mayBeHandledUnseen } from '../../model/written/versions';
-import { firstOfEach } from '../../util/collections';
+import { groupBy } from '../../util/collections';
 import { writing } from '../examples/written-files';
 import type { Rule } from '../rule';
 
@@ -17,7 +17,7 @@ export const writtenSyntax: Rule = {
       "The path tells the format: systemd's units, the TOML of containerd, CRI-O and Bottlerocket, the JSON of Docker " +
       "and CNI, sysctl, modules, fstab, sudoers, cron and apt's sources. The file is read after its appends and " +
       '`sed` edits, whether `write_files`, a here-document or `echo` writes it. Where the program only skips the ' +
-      'line, the finding is a warning, on the first such line. The rule is silent on a line that a template may change, after an edit ' +
+      'line, the finding is a warning. Of three or more lines that are bad in one way, only the first is reported. The rule is silent on a line that a template may change, after an edit ' +
       'that it cannot apply, and for a file that the boot replaces or removes. It gives an info if commands that it cannot ' +
       'see follow.',
     sources: [],
@@ -29,7 +29,8 @@ export const writtenSyntax: Rule = {
       const { onProblem, skipsBadLines } = fileKind(kind);
       const mayChange = problems.length > 0 && written && mayBeHandledUnseen(written.plan, written.version);
       // Many bad lines of one kind are mostly a text that was meant for somewhere else.
-      const distinct = firstOfEach(problems, (problem) => (problem.fix ? problem : problem.cause));
+      const alike = groupBy(problems, (problem) => (problem.fix ? problem : problem.cause));
+      const distinct = [...alike.values()].flatMap((group) => (group.length > 2 ? group.slice(0, 1) : group));
       return distinct.map(({ at, cause, help, consequence, fix }) => ({
         at,
         severity: mayChange ? 'info' : skipsBadLines && !consequence ? 'warning' : 'error',

@@ -3,11 +3,18 @@ import { addTo } from '../../util/collections';
 import { memoize } from '../../util/lazy';
 import type { Tag } from './tags';
 
+interface Release {
+  readonly subject: string;
+  readonly least: number;
+}
+
 interface Test {
   readonly key: string;
   readonly negated: boolean;
   /** What an equality compares with a literal. */
   readonly subject?: string;
+  /** For a test that a version is at least some other. */
+  readonly release?: Release;
   /** For a conjunction. `a or b` is `not (not a and not b)`. */
   readonly parts?: readonly Test[];
 }
@@ -15,16 +22,17 @@ interface Test {
 /** A longer condition is one opaque test. */
 const LONGEST_CONDITION = 400;
 
-/** Ansible's and Helm's. A release is taken as newer than all that it is compared with, or as older than all. */
+/** Ansible's and Helm's. */
 const VERSION_TESTS = [
-  /^(?<subject>[\w.]+).* is version(?:_compare)?\([^,]+, ?["'](?<operator>[<>])=?["']\)$/,
-  /^semverCompare "(?<operator>[<>])=? ?[\w.-]+" (?<subject>.+)$/,
+  /^(?<not>not )?(?<subject>.+) is version(?:_compare)?\(["']v?(?<version>[\d.]+)["'], ?["'](?<operator>[<>]=?)["']\)$/,
+  /^semverCompare "(?<operator>[<>]=?) ?v?(?<version>[\d.]+)(?:-0)?" (?<subject>.+)$/,
 ];
 
 /** Conditions are compared as text: `x` contradicts `not x` and `not x and y`, and `os == "a"` contradicts `os == "b"`. */
 export class Assumptions {
   private readonly truths = new Map<string, boolean>();
   private readonly settledSubjects = new Set<string>();
+  private readonly releases: (Release & { readonly truth: boolean })[] = [];
   /** The parts of each false conjunction, under the key of each. */
   private readonly refuted = new Map<string, (readonly Test[])[]>();
 
@@ -38,13 +46,20 @@ export class Assumptions {
     if (test) this.settle(test, holds);
   }
 
-  private outcomeOf({ key, negated, subject, parts }: Test): boolean | undefined {
+  private outcomeOf({ key, negated, subject, release, parts }: Test): boolean | undefined {
     const outcomes = parts?.map((part) => this.outcomeOf(part));
     const isExcluded =
       (subject !== undefined && this.settledSubjects.has(subject)) || outcomes?.includes(false);
     const isImplied = outcomes?.every((outcome) => outcome) ? true : undefined;
-    const truth = this.truths.get(key) ?? (isExcluded ? false : isImplied);
+    const truth =
+      this.truths.get(key) ?? (release && this.reaches(release)) ?? (isExcluded ? false : isImplied);
     return truth === undefined ? undefined : truth !== negated;
+  }
+
+  private reaches({ subject, least }: Release): boolean | undefined {
+    return this.releases.find(
+      (known) => known.subject === subject && (known.truth ? known.least >= least : known.least <= least),
+    )?.truth;
   }
 
   /** Of a false conjunction whose other parts hold, the last one does not. */
@@ -56,11 +71,12 @@ export class Assumptions {
     return last && last.negated !== negated;
   }
 
-  private settle({ key, negated, subject, parts = [] }: Test, holds: boolean): void {
+  private settle({ key, negated, subject, release, parts = [] }: Test, holds: boolean): void {
     if (this.truths.has(key)) return;
     const truth = holds !== negated;
     this.truths.set(key, truth);
     if (truth && subject !== undefined) this.settledSubjects.add(subject);
+    if (release) this.releases.push({ ...release, truth });
     for (const part of parts) {
       if (truth) this.settle(part, true);
       else addTo(this.refuted, part.key, parts);
@@ -90,11 +106,24 @@ function parseTest(condition: string): Test {
     return { key: `${subject}==${value}`, negated: operator === '!=' || operator === 'ne', subject };
   }
   const release = VERSION_TESTS.map((pattern) => pattern.exec(condition)?.groups).find(Boolean);
-  if (release) return { key: `${release.subject ?? ''} is new`, negated: release.operator === '<' };
+  if (release) return versionTest(release);
   const negation = /^(?:not |! ?)(.+)$/.exec(condition)?.[1];
   return negation && outerWords(negation).length === 1
     ? negate(parseTest(negation))
     : { key: condition, negated: false };
+}
+
+/** Each is put as "at least", so `> 1.30.0` asks for a little more than that. */
+function versionTest({
+  not,
+  subject = '',
+  version = '',
+  operator = '',
+}: Partial<Record<string, string>>): Test {
+  const [major = 0, minor = 0, patch = 0] = version.split('.').map(Number);
+  const least = major * 1e6 + minor * 1e3 + patch + (operator === '>' || operator === '<=' ? 0.5 : 0);
+  const negated = operator.startsWith('<') !== (not !== undefined);
+  return { key: `${subject}>=${least}`, negated, release: { subject, least } };
 }
 
 const negate = (test: Test): Test => ({ ...test, negated: !test.negated });

@@ -107,6 +107,7 @@ function user(): Shape {
       'ssh_authorized-keys': 'ssh_authorized_keys',
       'ssh-authorized_keys': 'ssh_authorized_keys',
     }),
+    gid: absent('Name the group in `primary_group`.'),
     password: absent('Set `hashed_passwd` or `plain_text_passwd`.'),
   });
 }

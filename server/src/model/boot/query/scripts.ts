@@ -61,9 +61,13 @@ export function mayBeRestructured(code: Text): boolean {
 
 export interface OverrunHereDocument extends HereDocument {
   /** The line that was meant to end it. */
-  readonly intendedEnd: Text | undefined;
-  /** The line in its text that starts another with the same delimiter, if no end was meant before it. */
-  readonly reopening: Text | undefined;
+  readonly intendedEnd?: Text | undefined;
+  /** A line of its text that starts another with the same delimiter, whose end this one takes. */
+  readonly nextWrite?: Text;
+}
+
+function writesWith(delimiter: string, { value }: Text): boolean {
+  return /^\s*(?:sudo +)?(?:cat|tee)\b[^<#]*<<-? *["']?([^\s"'<>|]+)/.exec(value)?.[1] === delimiter;
 }
 
 /** The first here-document that runs past where it was meant to end. */
@@ -77,10 +81,9 @@ export const overrunHereDocumentOf = memoize(
       const reopening = lines.findIndex(({ value }) => /<<-?\s*["'\\]?(\w+)/.exec(value)?.[1] === delimiter);
       // An indented pair inside the text belongs to a script that is being written.
       const intendedEnd = reopening < 0 || end < reopening ? lines[end] : undefined;
-      const losesItsEnd = reopening >= 0 && end < 0;
-      if (!isClosed || losesItsEnd || (intendedEnd && reopening > end)) {
-        return { ...document, intendedEnd, reopening: losesItsEnd ? lines[reopening] : undefined };
-      }
+      if (!isClosed || (intendedEnd && reopening > end)) return { ...document, intendedEnd };
+      const nextWrite = end < 0 ? lines.find((line) => writesWith(delimiter, line)) : undefined;
+      if (nextWrite?.branch() === document.opener.branch()) return { ...document, nextWrite };
     }
     return undefined;
   },

@@ -1,6 +1,6 @@
 import { replaceText, type Fix } from '../../../fix/change';
 import type { SyntaxProblem } from '../../../syntax/yaml/nodes';
-import { outline, type OutlineLine } from '../../../syntax/yaml/outline';
+import { outline } from '../../../syntax/yaml/outline';
 import type { Text } from '../../../text/text';
 import { fileKind } from '../../../model/written/kinds';
 import type { Finding, Rule } from '../../rule';
@@ -15,7 +15,7 @@ export const syntax: Rule = {
       'cloud-init discards the whole of a cloud-config that it cannot parse, SSH keys included, and `kubectl` ' +
       'refuses a manifest. The file is judged as its consumer would: cloud-init reads one document only, and ' +
       'rejects a tab anywhere outside quotes, comments and block scalars. Only the first error of a document is ' +
-      'shown, and in an object nothing else in the block around it. ' +
+      'shown, and in an object nothing else in the rest of its block. ' +
       'An error next to template syntax is not reported, and the file is listed as skipped, unless it is in ' +
       'a Terraform template and no value or choice of branches can mend it.',
     sources: ['https://github.com/canonical/cloud-init/issues/3627'],
@@ -35,7 +35,7 @@ export const syntax: Rule = {
         if (!error || unreadable) continue;
         yield consumer === 'cloud-init'
           ? finding(error, DISCARDED)
-          : { ...finding(error, REFUSED), garbles: blockAround(text, error.at) };
+          : { ...finding(error, REFUSED), garbles: blockFrom(text, error.at) };
       }
     },
     writtenFile: ({ kind, yamlErrors }) =>
@@ -46,15 +46,16 @@ export const syntax: Rule = {
 const DISCARDED = 'so cloud-init discards this whole configuration';
 const REFUSED = 'so this document cannot be loaded';
 
-/** The lines under the key that holds the error. Recovery may have put any of them under another key. */
-function blockAround(document: Text, error: Text): Text | undefined {
+/** From the line before the error to the end of their block. Recovery may have put any of these under another key. */
+function blockFrom(document: Text, error: Text): Text | undefined {
   const offset = error.offsetIn(document) ?? -1;
   const lines = outline(document.value, () => false).filter(({ isEmpty }) => !isEmpty);
   const index = lines.findLastIndex(({ start }) => start <= offset);
-  const depth = Math.min(lines[index]?.indent ?? 0, lines[index - 1]?.indent ?? 0);
-  const isOutside = ({ indent }: OutlineLine): boolean => indent < depth;
-  const first = lines.slice(0, index).findLast(isOutside);
-  return first && document.slice(first.start, lines.slice(index).find(isOutside)?.start ?? document.length);
+  const [above, own] = [lines[index - 1], lines[index]];
+  const depth = Math.min(above?.indent ?? 0, own?.indent ?? 0);
+  if (!above || depth === 0) return undefined;
+  const after = lines.slice(index).find(({ indent }) => indent < depth);
+  return document.slice(above.start, after?.start ?? document.length);
 }
 
 function finding(problem: SyntaxProblem, consequence: string): Finding {
