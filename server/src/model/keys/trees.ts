@@ -144,6 +144,8 @@ const READER_OF_KIND = new Map<string, Reader>([
 /** `type` holds the `apiVersion` and `kind` that describe `root`. */
 export function treesOfObject(root: Mapping, type: Node | undefined): KeyedTree[] {
   const kind = stringAt(type, 'kind') ?? '';
+  // EKS Hybrid Nodes have a nodeadm of their own, with other keys.
+  if (kind === 'NodeConfig' && get(root, 'spec', 'hybrid')) return [];
   const apiVersion = stringAt(type, 'apiVersion');
   const reader = READER_OF_KIND.get(kind) ?? (kind.endsWith('Configuration') ? 'kubeadm' : 'api-server');
   if (apiVersion !== undefined) {

@@ -1,5 +1,5 @@
 import type { Mapping, Node } from '../../syntax/yaml/nodes';
-import { entriesOf, get, nameAt, scalarAt, stringAt } from '../../syntax/yaml/read';
+import { entriesOf, get, isAbsent, nameAt, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
 import { reveal } from '../../text/holes';
 import { groupBy } from '../../util/collections';
@@ -76,8 +76,15 @@ export function mayBePatch(root: Mapping): boolean {
 }
 
 /** More of it is, or may be, elsewhere, so what it lacks proves nothing. */
-export function mayBePartial({ partial, root }: Resource): boolean {
-  return partial || mayBePatch(root);
+export function mayBePartial(resource: Resource): boolean {
+  return resource.partial || mayBePatch(resource.root) || selectsNoPods(resource);
+}
+
+/** A workload that names neither a selector nor its pods' labels can only be merged into one that does. */
+function selectsNoPods({ group, root }: Resource): boolean {
+  return (
+    group === 'apps' && isAbsent(root, 'spec', 'selector') && isAbsent(root, 'spec', 'template', 'metadata')
+  );
 }
 
 const INVALID_TEST_DATA =

@@ -3,6 +3,7 @@ import { planOfUserData } from '../../model/boot/build/user-data-plan';
 import { firstLineOf, keepsItsStart, type FirstLine } from '../../model/files/first-line';
 import { scriptOf, type UserData, type UserDataPart } from '../../model/files/user-data';
 import { imageOf } from '../../model/images/image';
+import type { Text } from '../../text/text';
 import type { Context, Finding, Rule } from '../rule';
 
 const SHEBANG = '#!/bin/bash';
@@ -17,7 +18,7 @@ export const missingShebang: Rule = {
     why:
       'cloud-init saves each script as a file and executes it with no shell to fall back on, so `#!` must be its ' +
       "first two bytes. Amazon Linux 2's build does use a shell: the rule is silent on Amazon Linux unless the " +
-      'release is known to be 2023, and gives a warning where the image is unknown. With no content type either, ' +
+      'release is known to be 2023, and gives a warning where the image is unknown. For a script that only prints or exports, it is an info. With no content type either, ' +
       'cloud-init ignores the script on every image. That is reported where Terraform code gives it to a machine, ' +
       'and as a warning for a file named `user-data` or `user-data.sh`.',
     sources: ['https://github.com/ASFHyP3/hyp3/pull/1901'],
@@ -40,7 +41,7 @@ export const missingShebang: Rule = {
         const exception = fallback === 'no' ? '' : ', except on Amazon Linux 2';
         yield {
           at: first.line,
-          severity: fallback === 'no' ? 'error' : 'warning',
+          severity: leavesNoTrace(scriptOf(part)) ? 'info' : fallback === 'no' ? 'error' : 'warning',
           message: `This ${part.format} ${cause}, so it fails with "Exec format error" and none of it runs${exception}.`,
           help: 'Make #! and the interpreter the very first line.',
           fixes: () => [startWithShebang(first)],
@@ -49,6 +50,11 @@ export const missingShebang: Rule = {
     },
   },
 };
+
+/** It only prints, or sets variables that end with it, so the node is the same without it. */
+function leavesNoTrace({ value }: Text): boolean {
+  return value.split('\n').every((line) => /^\s*(?:#.*|(?:echo|export) [^>|&;`(]*)?$/.test(line));
+}
 
 function ignoredScript(first: FirstLine, { mime }: UserDataPart, { host }: UserData): Finding {
   const isCertain = mime !== undefined || host.consumer !== undefined;

@@ -56,6 +56,7 @@ function keysOutsideTheSchema(): Keys {
     'manual_cache_clean',
     'syslog_fix_perms',
     'unverified_modules',
+    'warnings',
   ];
   return {
     repo_update: anything('On Amazon Linux, refreshes the package index.'),
