@@ -129,9 +129,12 @@ function readPart(
 ): UserDataPart[] {
   const jinja = mayBeRendered(mime, host) && hasJinjaHeader(source.value);
   const { texts } = renderTemplate(source, jinja ? ['jinja'] : []);
+  const callersType = mime ? undefined : contentTypeByCallers(host)?.value.split(';')[0];
+  const isOnlyCarried = !isSniffed(callersType) && !CONTENT_TYPES.has(callersType ?? '');
   return texts.map((text) => {
     const declared = declaredFormat(text.value, mime);
     const common = { source, text, jinja, mime, root: undefined };
+    if (declared?.format === 'script' && isOnlyCarried) return { ...common, ...declared, format: 'other' };
     if (declared && declared.format !== 'cloud-config') return { ...common, ...declared };
     if (!declared && isUndeclaredScript(text, host, mime)) {
       return { ...common, format: 'script', declaredBy: 'nothing' };
