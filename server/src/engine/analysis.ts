@@ -113,7 +113,7 @@ export class FileAnalysis {
       return level === 'off' ? [] : [{ ...finding, severity: level ?? finding.severity }];
     });
     const failures = results.failures.filter(({ rule }) => settings.levelOf(rule) !== 'off');
-    return { findings: withoutGarbled(findings), ignored: sifted.ignored, failures };
+    return { findings: withoutGarbled(findings, sifted.ignored), ignored: sifted.ignored, failures };
   }
 
   private declared(name: Declarable, at: Text, only?: 'comment'): string | undefined {

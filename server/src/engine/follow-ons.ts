@@ -22,16 +22,19 @@ export function withoutYielded(sorted: readonly FixableFinding[]): FixableFindin
   });
 }
 
-/** For the findings that are shown, since one that is ignored must hide nothing. Of two that garble each other, the first stays. */
-export function withoutGarbled(sorted: readonly FixableFinding[]): FixableFinding[] {
-  const kept = new Set(sorted);
+/** To ignore a mistake is to ignore what follows from it. Of two findings that garble each other, the first stays. */
+export function withoutGarbled(
+  sorted: readonly FixableFinding[],
+  ignored: readonly FixableFinding[],
+): FixableFinding[] {
+  const hidden = new Set<FixableFinding>();
   const indexAt = (offset: number): number => partitionPoint(sorted, ({ span }) => span.start < offset);
-  for (const cause of sorted) {
+  for (const cause of [...ignored, ...sorted]) {
     const { garbles, span } = cause;
-    if (garbles?.file !== span.file || !kept.has(cause)) continue;
+    if (garbles?.file !== span.file || hidden.has(cause)) continue;
     for (const other of sorted.slice(indexAt(garbles.start), indexAt(garbles.end))) {
-      if (other !== cause) kept.delete(other);
+      if (other !== cause) hidden.add(other);
     }
   }
-  return [...kept];
+  return sorted.filter((finding) => !hidden.has(finding));
 }

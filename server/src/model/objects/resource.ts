@@ -1,7 +1,6 @@
 import type { Mapping, Node } from '../../syntax/yaml/nodes';
 import { entriesOf, get, isAbsent, nameAt, scalarAt, stringAt } from '../../syntax/yaml/read';
 import { isTemplated } from '../../syntax/yaml/scalar-types';
-import { reveal } from '../../text/holes';
 import { groupBy } from '../../util/collections';
 import { memoize } from '../../util/lazy';
 
@@ -67,7 +66,7 @@ const PATCH_NAME = /(?:(?<!dis)patch|overlay)[^/]*(?:\/[^/]*)?$|kustomize[^/]*$/
 
 /** ytt's values, branches and overlays are comments to YAML. */
 export function usesYtt({ source }: Mapping): boolean {
-  return /#@(?:overlay| )/.test(reveal(source.value));
+  return /#@(?:overlay| )/.test(source.value);
 }
 
 /** Something that we do not read, such as a script or ytt, may fill it in or merge it into another object. */

@@ -53,10 +53,11 @@ function* duplicatesIn(root: Node, file: BootFile, consequence: string): Iterabl
       related: [{ at: placeOf(earlier.key), message: 'The earlier one' }],
       fixes: () => keepingOne(earlier, later),
     }));
-    const first = findings.find(({ severity }) => severity === 'error');
+    const [first] = findings;
     const startsAgain = repeats.length > 1 && repeats[0]?.[0] === mapping.written[0];
-    const lostStart = first && (startsAgain || differing.length > 1) && lostStartOf(mapping);
-    yield* lostStart ? [{ ...first, ...lostStart }] : findings;
+    const lostStart = (startsAgain || differing.length > 1) && lostStartOf(mapping);
+    const severity = findings.some((finding) => finding.severity === 'error') ? 'error' : 'info';
+    yield* first && lostStart ? [{ ...first, ...lostStart, severity }] : findings;
   }
 }
 

@@ -52,8 +52,8 @@ export const missingHeader: Rule = {
       }
       if (jinjaMarkerIn(part) && unrenderedExpressions(part, userData, file).length > 0) return;
       if (part.declaredBy === 'nothing') {
-        if (isSurelyWhole(subject)) yield withoutHeader(first, part.text, true);
-        else if (WHOLE_NAME.test(part.text.file)) yield withoutHeader(first, part.text, false);
+        const isSure = isSurelyWhole(subject);
+        if (isSure || WHOLE_NAME.test(part.text.file)) yield withoutHeader(first, part.text, isSure);
       } else if (file.source.byteOrderMark && userData.host.kind === 'file' && !part.mime) {
         yield hiddenHeader(first, file);
       }
@@ -130,15 +130,15 @@ function isSurelyWhole({ part: { mime, text }, userData: { host } }: CloudConfig
   return isPassed || NEAR_HEADER.test(text.value);
 }
 
-function withoutHeader(first: Text, text: Text, isPassed: boolean): Finding {
+function withoutHeader(first: Text, text: Text, isSure: boolean): Finding {
   const outcome = first.value.startsWith('#!')
     ? 'takes it for a script'
     : 'ignores all of it, SSH keys included';
   const isSafe = !/^##\s*template:/i.test(first.value);
   return {
     at: first,
-    severity: isPassed ? 'error' : 'warning',
-    message: `This user-data does not start with ${HEADER}, so ${isPassed ? '' : 'if it is passed as it is, '}cloud-init ${outcome}.`,
+    severity: isSure ? 'error' : 'warning',
+    message: `This user-data does not start with ${HEADER}, so ${isSure ? '' : 'if it is passed as it is, '}cloud-init ${outcome}.`,
     help: `Make ${HEADER} the first line.`,
     fixes: () => [{ title: `Start with ${HEADER}`, safe: isSafe, changes: headerChanges(first, text) }],
   };

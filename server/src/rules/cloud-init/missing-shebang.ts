@@ -39,9 +39,10 @@ export const missingShebang: Rule = {
         if (fallback === 'yes') return;
         const cause = first.line.value.startsWith('#!') ? 'has white space before its #!' : 'has no #! line';
         const exception = fallback === 'no' ? '' : ', except on Amazon Linux 2';
+        const severity = fallback === 'no' ? 'error' : 'warning';
         yield {
           at: first.line,
-          severity: leavesNoTrace(scriptOf(part)) ? 'info' : fallback === 'no' ? 'error' : 'warning',
+          severity: leavesNoTrace(scriptOf(part)) ? 'info' : severity,
           message: `This ${part.format} ${cause}, so it fails with "Exec format error" and none of it runs${exception}.`,
           help: 'Make #! and the interpreter the very first line.',
           fixes: () => [startWithShebang(first)],

@@ -98,7 +98,7 @@ function withFollowers(finding: Finding, { entry: { key } }: StrayKey, others: r
   if (last?.source !== key.source) return finding;
   return {
     ...finding,
-    help: `${finding.help} Move ${others.map(({ entry }) => entry.name).join(', ')} with it.`,
+    help: `${finding.help} This also concerns ${others.map(({ entry }) => entry.name).join(', ')}.`,
     garbles: key.source.slice(key.start, last.end),
   };
 }

@@ -1,9 +1,16 @@
 import { replaceText } from '../../fix/change';
-import { mayCutScriptsShort, overrunHereDocumentOf, wholeScriptsOf } from '../../model/boot/query/scripts';
+import {
+  mayCutScriptsShort,
+  overrunHereDocumentOf,
+  wholeScriptsOf,
+  type OverrunHereDocument,
+} from '../../model/boot/query/scripts';
+import type { Script } from '../../model/boot/step';
 import { hasHole } from '../../text/holes';
 import { lineStart } from '../../text/lines';
+import type { Text } from '../../text/text';
 import { nameOfScript } from '../../wording/scripts';
-import type { Rule } from '../rule';
+import type { Finding, Rule } from '../rule';
 
 const FEEDS_SHELL = /^(?:.*[ /])?(?:(?:ba)?sh|ssh|su|chroot)(?:\s|$)/;
 
@@ -30,57 +37,59 @@ export const unclosedHeredoc: Rule = {
       for (const script of wholeScriptsOf(plan)) {
         const document = overrunHereDocumentOf(script.syntax);
         if (!document || hasHole(document.delimiter)) continue;
-        const { opener, delimiter, body, intendedEnd, nextWrite } = document;
-        const { text, error } = script.syntax;
-        const start = opener.offsetIn(text) ?? 0;
-        const garbles = text.slice(
-          lineStart(text.value, start),
-          (body.offsetIn(text) ?? start) + body.length,
-        );
-        if (intendedEnd) {
-          const isLast = body.value.trimEnd().endsWith(intendedEnd.value.trimEnd()) && !document.isClosed;
-          yield {
-            at: intendedEnd.trim(),
-            severity: isLast ? 'warning' : 'error',
-            message: `With white space around it, ${delimiter} does not end the here-document, so ${isLast ? 'it becomes' : 'it and the commands after it become'} part of the text.`,
-            help: `Put ${delimiter} alone at the start of its line.`,
-            related: [{ at: opener, message: 'The here-document starts here.' }],
-            garbles,
-            fixes: () => [
-              {
-                title: `Remove the white space around ${delimiter}`,
-                safe: false,
-                changes: [replaceText(intendedEnd, delimiter)],
-              },
-            ],
-          };
-          continue;
-        }
-        const mayBeClosed = body.value.split('\n').some((line) => hasHole(line.charAt(0)));
-        if (mayBeClosed) continue;
-        if (nextWrite) {
-          // A shell that is given the text lets the second one run to its end.
-          if (FEEDS_SHELL.test(garbles.value)) continue;
-          yield {
-            at: opener,
-            severity: error ? 'error' : 'warning',
-            message: `The next ${delimiter} ends this here-document, though it belongs to a second one that starts in its text.`,
-            help: `End this one before the second starts. If that is meant as text, give it another delimiter.`,
-            related: [{ at: nextWrite.trim(), message: 'The second one starts here.' }],
-            garbles,
-          };
-          continue;
-        }
-        const rest = text.value.slice(start + opener.length);
-        if (!(error || script.list || rest.includes(delimiter))) continue;
-        yield {
-          at: opener,
-          severity: error || rest.includes(delimiter) ? 'error' : 'warning',
-          message: `No line holds only ${delimiter}, so this here-document takes the rest of ${nameOfScript(script)} as its text.`,
-          help: `End it with ${delimiter} on a line of its own. In YAML, keep the lines with "|".`,
-          garbles,
-        };
+        const { opener, body, intendedEnd } = document;
+        const { text } = script.syntax;
+        const start = lineStart(text.value, opener.offsetIn(text) ?? 0);
+        const garbles = text.slice(start, (body.offsetIn(text) ?? start) + body.length);
+        // A shell that is given the text lets the second one run to its end.
+        if (document.nextWrite && FEEDS_SHELL.test(garbles.value)) continue;
+        const finding = intendedEnd ? spacedEnd(document, intendedEnd) : missingEnd(document, script);
+        if (finding) yield { ...finding, garbles };
       }
     },
   },
 };
+
+function spacedEnd({ opener, delimiter, body, isClosed }: OverrunHereDocument, end: Text): Finding {
+  const isLast = body.value.trimEnd().endsWith(end.value.trimEnd()) && !isClosed;
+  return {
+    at: end.trim(),
+    severity: isLast ? 'warning' : 'error',
+    message: `With white space around it, ${delimiter} does not end the here-document, so ${isLast ? 'it becomes' : 'it and the commands after it become'} part of the text.`,
+    help: `Put ${delimiter} alone at the start of its line.`,
+    related: [{ at: opener, message: 'The here-document starts here.' }],
+    fixes: () => [
+      {
+        title: `Remove the white space around ${delimiter}`,
+        safe: false,
+        changes: [replaceText(end, delimiter)],
+      },
+    ],
+  };
+}
+
+function missingEnd(
+  { opener, delimiter, body, nextWrite }: OverrunHereDocument,
+  script: Script,
+): Finding | undefined {
+  const { text, error } = script.syntax;
+  const mayBeClosed = body.value.split('\n').some((line) => hasHole(line.charAt(0)));
+  if (mayBeClosed) return undefined;
+  if (nextWrite) {
+    return {
+      at: opener,
+      severity: error ? 'error' : 'warning',
+      message: `The next ${delimiter} ends this here-document, though it belongs to a second one that starts in its text.`,
+      help: 'End this one before the second starts. If that is meant as text, give it another delimiter.',
+      related: [{ at: nextWrite.trim(), message: 'The second one starts here.' }],
+    };
+  }
+  const rest = text.value.slice((opener.offsetIn(text) ?? 0) + opener.length);
+  if (!(error || script.list || rest.includes(delimiter))) return undefined;
+  return {
+    at: opener,
+    severity: error || rest.includes(delimiter) ? 'error' : 'warning',
+    message: `No line holds only ${delimiter}, so this here-document takes the rest of ${nameOfScript(script)} as its text.`,
+    help: `End it with ${delimiter} on a line of its own. In YAML, keep the lines with "|".`,
+  };
+}

@@ -32,7 +32,7 @@ export const foldedLines: Rule = {
       'Only `|` keeps the lines of a text. After `>`, or with no sign, each line break between two lines becomes a ' +
       'space. The rule reports that where the lines show that they stand alone: a `#!` line, the start of a PEM ' +
       "block, a section header, or two settings. It is silent on the kernel's command line, and on prose.",
-    sources: ['https://yaml.org/spec/1.2.2/#813-folded-style'],
+    sources: [],
     bad: example.replace('|', '>'),
     good: example,
   },
