@@ -19,6 +19,7 @@ export class Server {
   private readonly client: LanguageClient;
   private readonly syntaxErrors = new SyntaxErrorFilter();
   private readonly didLint = new EventEmitter<void>();
+  private isRestarting = false;
   readonly onDidLint = this.didLint.event;
 
   /** `lintsWorkspace` is asked at every start. */
@@ -36,6 +37,11 @@ export class Server {
         initializationOptions: (): Options => ({ ruleLinks: true, lintWorkspace: lintsWorkspace() }),
         markdown: { isTrusted: { enabledCommands: ['bringup.showRule'] } },
         middleware: {
+          // An edit cannot reach a server that is stopping. The next one is given the whole text.
+          didChange: (change, send) =>
+            send(change).catch((error: unknown) => {
+              if (!this.isRestarting) throw error;
+            }),
           handleDiagnostics: (uri, diagnostics, publish) =>
             this.syntaxErrors.handle(uri, linkRulesInDiagnostics(diagnostics), publish),
           provideHover: async (document, position, token, next) =>
@@ -51,8 +57,13 @@ export class Server {
   }
 
   async restart(): Promise<void> {
-    if (this.client.needsStop()) await this.client.stop();
-    await this.client.start();
+    this.isRestarting = true;
+    try {
+      if (this.client.needsStop()) await this.client.stop();
+      await this.client.start();
+    } finally {
+      this.isRestarting = false;
+    }
   }
 
   stop(): Promise<void> {

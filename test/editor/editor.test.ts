@@ -105,6 +105,8 @@ describe('the packaged extension in VS Code', () => {
       await editor.press('End');
       await editor.page.keyboard.type(' -v');
       const page = await editor.sidePage('swapoff -a -v');
+      // Another request that met the restart may have left a message over the link.
+      await editor.command('Notifications: Clear All Notifications');
       await editor.goTo(1, 1);
       await page.locator('li', { hasText: 'swapoff' }).last().getByRole('link').first().click();
       await eventually(async () => assert.equal(await editor.cursorLine(), line));
