@@ -23,13 +23,12 @@ export function isPlainTypo(written: string, name: string): boolean {
   const [a, b] = [letters(written), letters(name)];
   const edits = editsBetween(a, b);
   if (edits === 0) return true;
-  const keepsDigits = a.replace(/\D/g, '') === b.replace(/\D/g, '');
+  const keepsDigits = digits(a) === digits(b);
   return edits === 1 && a[0] === b[0] && keepsDigits && (a.length !== b.length || sorted(a) === sorted(b));
 }
 
 /** `disk1` and `disk-1` are other things than `disk2` or `disk`, and no slips for them. They are for each other. */
 export function differOnlyInDigits(a: string, b: string): boolean {
-  const digits = (name: string): string => name.replace(/\D/g, '');
   const stem = (name: string): string => name.replace(/-?\d/g, '');
   return stem(a) === stem(b) && (a === b || digits(a) !== digits(b));
 }
@@ -48,4 +47,5 @@ function editsBetween(a: string, b: string): number {
 
 /** Case and separators are free. */
 const letters = (name: string): string => name.toLowerCase().replace(/[-_ ]/g, '');
+const digits = (name: string): string => name.replace(/\D/g, '');
 const sorted = (word: string): string => word.split('').sort().join('');

@@ -111,12 +111,13 @@ function reasonFor(entry: Entry, holder: Place, tree: KeyedTree): Reason {
   if (apiVersion !== undefined) return { is: 'other-version', apiVersion };
   const borrowed = tree.reader === 'cloud-init' && borrowedName(entry, holder);
   const names = borrowed ? [borrowed] : intendedNames(entry.name, holder.shape);
-  const home =
-    homeAbove(entry, holder, tree) ?? homeBelow(entry, holder, tree) ?? lostHome(entry, holder, tree);
   // `chpasswd` in a user is near to `passwd`, but its value shows where it belongs.
   const suitsValue = (name: string): boolean => takes(holder.shape, { ...entry, name }, tree);
-  if (names.length > 0 && (!home || names.some(suitsValue))) return { is: 'misspelt', names };
+  if (names.some(suitsValue)) return { is: 'misspelt', names };
+  const home =
+    homeAbove(entry, holder, tree) ?? homeBelow(entry, holder, tree) ?? lostHome(entry, holder, tree);
   if (home) return { is: 'misplaced', home };
+  if (names.length > 0) return { is: 'misspelt', names };
   const kind = kindWith(entry, holder, tree);
   return kind ? { is: 'other-kind', kind } : { is: 'unknown' };
 }
